@@ -1,0 +1,155 @@
+package download
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// binaryNames are the names that a build's program may have, best first.
+var binaryNames = []string{"chromiumfish", "chrome", "chromiumfish.exe", "chrome.exe", "ChromiumFish"}
+
+// Cached returns the absolute path of the build's program if it is installed.
+func (s Source) Cached() (path string, ok bool) {
+	r, err := s.resolve()
+	if err != nil {
+		return "", false
+	}
+	slug, err := r.slug()
+	if err != nil {
+		return "", false
+	}
+	return findBinary(r.installDir(slug))
+}
+
+// Install returns the absolute path of the build's program, and first downloads
+// the build unless it is cached. Callers that start together share one download.
+// After a failure the cache holds no part of the build.
+func (s Source) Install(ctx context.Context, p Progress) (path string, err error) {
+	r, err := s.resolve()
+	if err != nil {
+		return "", err
+	}
+	return r.install(ctx, p)
+}
+
+func (r release) installDir(slug string) string {
+	return filepath.Join(r.cache, r.version, slug)
+}
+
+func (r release) install(ctx context.Context, progress Progress) (string, error) {
+	if progress == nil {
+		progress = ignoreProgress
+	}
+	slug, err := r.slug()
+	if err != nil {
+		return "", err
+	}
+	r.sweep(slug)
+	dir := r.installDir(slug)
+	if binary, ok := findBinary(dir); ok {
+		return binary, nil
+	}
+
+	extension, read := "tar.gz", readTarGz
+	if r.goos == "windows" {
+		extension, read = "zip", readZip
+	}
+	asset := fmt.Sprintf("chromiumfish-%s-%s.%s", r.version, slug, extension)
+	archive := r.mirror.JoinPath("v"+r.version, asset)
+	// Asked before the lock, so that processes don't queue up to time out.
+	checksum, err := r.checksum(ctx, archive)
+	if err != nil {
+		return "", err
+	}
+
+	stage := stagingFor(dir)
+	if err := stage.acquire(ctx, r.limits.lock, progress); err != nil {
+		return "", err
+	}
+	defer stage.release()
+	if binary, ok := findBinary(dir); ok {
+		return binary, nil
+	}
+	if err := r.save(ctx, archive, checksum, stage.download(), r.limits.archive, progress); err != nil {
+		return "", err
+	}
+	tree := filepath.Join(stage.dir, "tree")
+	if err := unpack(ctx, read, stage.download(), tree, r.limits); err != nil {
+		return "", fmt.Errorf("can't unpack %s, so nothing was installed: %w", asset, err)
+	}
+	binary, ok := findBinary(tree)
+	if !ok {
+		return "", fmt.Errorf("%s holds no browser (none of %s); check the mirror", asset, strings.Join(binaryNames, ", "))
+	}
+	if r.goos == "darwin" {
+		prepareForMacOS(ctx, tree, binary)
+	}
+	if err := ctx.Err(); err != nil {
+		return "", err
+	}
+	return publish(tree, binary, dir)
+}
+
+func ignoreProgress(_, _ int64) {}
+
+// sweep clears what killed installs of any version left.
+func (r release) sweep(slug string) {
+	versions, _ := os.ReadDir(r.cache)
+	for _, version := range versions {
+		stagingFor(filepath.Join(r.cache, version.Name(), slug)).sweep()
+	}
+}
+
+// publish moves a finished tree to dir and returns the binary's new path.
+func publish(tree, binary, dir string) (string, error) {
+	// The SDKs take no lock, so one may have installed the build meanwhile.
+	if theirs, ok := findBinary(dir); ok {
+		return theirs, nil
+	}
+	if err := os.RemoveAll(dir); err != nil {
+		return "", unwritable(err)
+	}
+	if err := os.Rename(tree, dir); err != nil {
+		return "", unwritable(err)
+	}
+	return dir + strings.TrimPrefix(binary, tree), nil
+}
+
+// findBinary looks at the top of dir and then in the whole tree, and makes the
+// program executable, as the SDKs do.
+func findBinary(dir string) (string, bool) {
+	var best string
+	var bestRank []int
+	// An unreadable folder holds nothing that could be run.
+	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return nil
+		}
+		priority := slices.Index(binaryNames, entry.Name())
+		if priority < 0 {
+			return nil
+		}
+		path := filepath.Join(dir, name)
+		depth := strings.Count(name, "/")
+		rank := []int{min(depth, 1), priority, depth}
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && (best == "" || slices.Compare(rank, bestRank) < 0) {
+			best, bestRank = path, rank
+		}
+		return nil
+	})
+	if best == "" {
+		return "", false
+	}
+	if info, err := os.Stat(best); err == nil && info.Mode()&0o100 == 0 && filepath.Ext(best) != ".exe" {
+		if err := os.Chmod(best, 0o755); err != nil {
+			slog.Warn("can't make the browser executable", "error", err)
+		}
+	}
+	return best, true
+}
