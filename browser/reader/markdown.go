@@ -1,0 +1,89 @@
+package reader
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
+	"github.com/JohannesKaufmann/html-to-markdown/v2/marker"
+	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/base"
+	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/commonmark"
+	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/strikethrough"
+	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/table"
+	"golang.org/x/net/html"
+)
+
+// Control characters that carry a meaning through the converter.
+const (
+	// verbatimURL makes an address unparsable, so that the converter does not
+	// re-encode its query, which would break a signed link.
+	verbatimURL = "\x00"
+	// keptSpace is a space that the converter does not collapse.
+	keptSpace = "\x01"
+)
+
+// withoutMarkers removes from page text the characters that we or the
+// converter would take for instructions.
+func withoutMarkers(s string) string {
+	return strings.Map(func(r rune) rune {
+		if r <= 1 || r == marker.MarkerEscaping || r == marker.MarkerCodeBlockNewline {
+			return -1
+		}
+		return r
+	}, s)
+}
+
+func (p *page) markdown() (string, error) {
+	conv := converter.NewConverter(converter.WithPlugins(
+		base.NewBasePlugin(),
+		commonmark.NewCommonmarkPlugin(
+			commonmark.WithListEndComment(false),
+			commonmark.WithLinkEmptyContentBehavior(commonmark.LinkBehaviorSkip),
+		),
+		strikethrough.NewStrikethroughPlugin(),
+		// Aligned columns would pad every row to the longest cell.
+		table.NewTablePlugin(
+			table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal),
+			table.WithNewlineBehavior(table.NewlineBehaviorPreserve),
+		),
+	))
+	conv.Register.Renderer(renderExtras, converter.PriorityEarly)
+	out, err := conv.ConvertNode(p.simplify())
+	if err != nil {
+		return "", fmt.Errorf("cannot convert the page to Markdown (%w): try the text format", err)
+	}
+	return strings.NewReplacer(verbatimURL, "", keptSpace, " ").Replace(string(out)), nil
+}
+
+func renderExtras(ctx converter.Context, w converter.Writer, n *html.Node) converter.RenderStatus {
+	switch name := tag(n); name {
+	case "sup", "sub": // without its tag, 10² would read as 102
+		_, _ = w.WriteString("<" + name + ">")
+		ctx.RenderChildNodes(ctx, w, n)
+		_, _ = w.WriteString("</" + name + ">")
+	case "blockquote": // the converter leaves the lines of a code block outside the quote
+		var inner strings.Builder
+		ctx.RenderChildNodes(ctx, &inner, n)
+		_, _ = w.WriteString("\n\n" + quoted(string(ctx.UnEscapeContent([]byte(inner.String())))) + "\n\n")
+	default:
+		return converter.RenderTryNext
+	}
+	return converter.RenderSuccess
+}
+
+func quoted(content string) string {
+	var lines []string
+	afterBlank := false
+	for line := range strings.SplitSeq(strings.TrimSpace(content), "\n") {
+		blank := strings.TrimSpace(line) == ""
+		if !blank {
+			if afterBlank && len(lines) > 0 {
+				lines = append(lines, ">")
+			}
+			lines = append(lines, "> "+line)
+		}
+		afterBlank = blank
+	}
+	codeNewline := string(marker.MarkerCodeBlockNewline)
+	return strings.ReplaceAll(strings.Join(lines, "\n"), codeNewline, codeNewline+"> ")
+}

@@ -1,0 +1,121 @@
+package reader
+
+import (
+	"bufio"
+	"encoding/csv"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+// CheckRowsFile refuses a file name whose extension WriteRows does not know.
+func CheckRowsFile(fileName string) error {
+	switch strings.ToLower(filepath.Ext(fileName)) {
+	case ".jsonl", ".ndjson", ".csv":
+		return nil
+	}
+	return fmt.Errorf("cannot tell how to save rows as %q: end the name in .jsonl, .ndjson or .csv", fileName)
+}
+
+// WriteRows writes rows as JSON Lines or CSV, by fileName's extension, with the
+// fields in the order given. A value is a string, a []string or nil. In CSV a
+// list is a JSON array, and a cell that a spreadsheet would run as a formula
+// gets an apostrophe in front.
+func WriteRows(w io.Writer, fileName string, fields []string, rows []map[string]any) error {
+	if err := CheckRowsFile(fileName); err != nil {
+		return err
+	}
+	write := writeJSONLines
+	if strings.EqualFold(filepath.Ext(fileName), ".csv") {
+		write = writeCSV
+	}
+	out := bufio.NewWriter(w)
+	err := write(out, fields, rows)
+	if err == nil {
+		err = out.Flush()
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", fileName, err)
+	}
+	return nil
+}
+
+func encodeValue(v any) (string, error) {
+	if list, ok := v.([]string); ok && list == nil {
+		return "[]", nil
+	}
+	return encodeJSON(v)
+}
+
+func writeJSONLines(w *bufio.Writer, fields []string, rows []map[string]any) error {
+	members := make([]string, len(fields))
+	for _, row := range rows {
+		for i, field := range fields {
+			name, err := encodeJSON(field)
+			if err != nil {
+				return err
+			}
+			value, err := encodeValue(row[field])
+			if err != nil {
+				return err
+			}
+			members[i] = name + ":" + value
+		}
+		if _, err := w.WriteString("{" + strings.Join(members, ",") + "}\n"); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writeCSV(w *bufio.Writer, fields []string, rows []map[string]any) error {
+	out := csv.NewWriter(w)
+	cells := make([]string, len(fields))
+	for i, field := range fields {
+		cells[i] = spreadsheetText(field)
+	}
+	err := out.Write(cells)
+	for _, row := range rows {
+		for i, field := range fields {
+			text, isText := row[field].(string)
+			if !isText && row[field] != nil && err == nil {
+				text, err = encodeValue(row[field])
+			}
+			cells[i] = spreadsheetText(text)
+		}
+		if err != nil {
+			return err
+		}
+		if len(cells) == 1 && cells[0] == "" { // readers skip a blank line
+			out.Flush()
+			_, err = w.WriteString("\"\"\n")
+		} else {
+			err = out.Write(cells)
+		}
+	}
+	out.Flush()
+	if err != nil {
+		return err
+	}
+	return out.Error()
+}
+
+func spreadsheetText(cell string) string {
+	// Some spreadsheets trim a cell before they look for a formula.
+	startsFormula := strings.IndexAny(strings.TrimSpace(cell), "=+-@＝＋－＠") == 0 || strings.IndexAny(cell, "\t\r") == 0
+	if startsFormula && !isNegativeNumber(cell) {
+		return "'" + cell
+	}
+	return cell
+}
+
+func isNegativeNumber(cell string) bool {
+	digits, negative := strings.CutPrefix(cell, "-")
+	if !negative || strings.Trim(digits, "0123456789.,eE+-") != "" {
+		return false
+	}
+	_, err := strconv.ParseFloat("-"+strings.ReplaceAll(digits, ",", ""), 64)
+	return err == nil
+}
