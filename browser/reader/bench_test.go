@@ -18,6 +18,8 @@ func BenchmarkRender(b *testing.B) {
 		{"paragraphs", "<article>", "<p>A sentence of some length, with <b>bold</b> words in it.</p>", 5},
 		{"divs", "<div>", "<div>A sentence of some length, in a block of its own.</div>", 2},
 		{"spans", "<div>", "<span>a [word, 1. </span><span></span>", 3},
+		{"dashes", "<div>", "<span>- = _ * # 1</span>", 2},
+		{"rule", "<div>", "<span>-----</span>", 2},
 		{"breaks", "<div>", "A line of some length, then a gap.<br><br>", 3},
 		{"emptyLists", "<div>", "<ul></ul><i></i>", 2},
 		{"sections", "<section id=s>", "<h2>Title</h2><pre>code</pre>", 4},

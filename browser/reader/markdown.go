@@ -48,11 +48,18 @@ func (p *page) markdown() (string, error) {
 		),
 	))
 	conv.Register.Renderer(renderExtras, converter.PriorityEarly)
+	conv.Register.TextTransformer(escapeBrackets, converter.PriorityLate)
 	out, err := conv.ConvertNode(p.simplify())
 	if err != nil {
 		return "", fmt.Errorf("cannot convert the page to Markdown (%w): try the text format", err)
 	}
 	return strings.NewReplacer(verbatimURL, "", keptSpace, " ").Replace(string(out)), nil
+}
+
+// escapeBrackets escapes every opening bracket. The converter would decide by
+// searching the rest of the line for each one, in quadratic time.
+func escapeBrackets(_ converter.Context, text string) string {
+	return strings.ReplaceAll(text, string(marker.MarkerEscaping)+"[", `\[`)
 }
 
 func renderExtras(ctx converter.Context, w converter.Writer, n *html.Node) converter.RenderStatus {

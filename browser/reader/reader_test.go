@@ -3,6 +3,7 @@ package reader
 import (
 	"encoding/json"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -52,7 +53,7 @@ func stdtypes(t testing.TB) string {
 }
 
 func TestParseFormat(t *testing.T) {
-	for name, want := range map[string]Format{"": Markdown, " Tables ": Tables, "HTML": HTML} {
+	for name, want := range map[string]Format{"": Markdown, "Tables\r\n": Tables, "HTML": HTML} {
 		if got, err := ParseFormat(name); got != want || err != nil {
 			t.Errorf("ParseFormat(%q) = %q, %v", name, got, err)
 		}
@@ -97,6 +98,7 @@ func TestMarkdown(t *testing.T) {
 		{"basics", `<h2>T</h2><p><b>a</b> <a href="../x">b</a> 10<sup>2</sup> <del>9</del></p><ol start=3><li>c</ol>`,
 			"## T\n\n**a** [b](https://example.test/x) 10<sup>2</sup> ~~9~~\n\n3. c"},
 		{"query kept", `<a href="https://e.test/?s=a+b/c%2f">x</a>`, "[x](https://e.test/?s=a+b/c%2f)"},
+		{"brackets", `[a](b) \[c <a href="/d">[1]</a>`, `\[a](b) \\\[c [\[1\]](https://example.test/d)`},
 		{"no blobs", `<img src="data:image/png;base64,AAAA" alt=logo><a href="DATA:x,AAAA">y</a> <a href="javascript:f()">z</a>`, "logo y z"},
 		{"image", `<img src="i.png" alt=I>`, "![I](https://example.test/docs/i.png)"},
 		{"icon link", `<a href="/h"><svg aria-label=Home></svg></a>`, "[Home](https://example.test/h)"},
@@ -200,14 +202,14 @@ func TestLongDocumentationPage(t *testing.T) {
 		t.Errorf("%d fences, want %d", got, want)
 	}
 	text := render(t, source, Text, false)
-	written, _ := splitWords(strings.NewReplacer(`\`, "", "*", "", "`", "", "[", "", "]", "").Replace(markdown))
 	shown, _ := splitWords(text)
-	missing := newOverlap(shown)
-	for _, word := range written {
-		missing.move(word, 1)
-	}
-	if missing.shared < len(shown)*995/1000 {
-		t.Errorf("Markdown has %d of the text's %d words", missing.shared, len(shown))
+	rest := strings.ToLower(regexp.MustCompile(`\]\(http[^)]*\)|\\`).ReplaceAllString(markdown, ""))
+	rest = strings.NewReplacer("*", "", "`", "", "[", "", "<sup>", "", "</sup>", "").Replace(rest)
+	for i, word := range shown {
+		var ok bool
+		if _, rest, ok = strings.Cut(rest, word); !ok {
+			t.Fatalf("Markdown lacks the text's words in order, near %q", shown[max(0, i-5):i+1])
+		}
 	}
 
 	var found struct{ Tables []tableData }
@@ -215,7 +217,7 @@ func TestLongDocumentationPage(t *testing.T) {
 		t.Fatal(err)
 	}
 	if len(found.Tables) != strings.Count(source, "<table") ||
-		!slices.Equal(found.Tables[0].Rows[0], []string{"x or y", "if x is true, then x, else y", "(1)"}) {
+		!slices.Equal(found.Tables[0].Rows[1], []string{"x and y", "if x is false, then x, else y", "(2)"}) {
 		t.Errorf("%d tables, the first %v", len(found.Tables), found.Tables[0])
 	}
 
