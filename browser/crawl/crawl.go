@@ -1,0 +1,167 @@
+// Package crawl fetches many URLs into one JSON Lines file: politely, and so that
+// a run that was killed can be finished by running it again. It knows no browser.
+//
+// # Running again
+//
+// The output is the only state. A rerun leaves every recorded URL alone, failed
+// ones too, and counts them in its [Summary]. To try a URL again, delete its line.
+//
+// # Following links
+//
+// Each host is crawled level by level, so within a host a page's depth is its
+// fewest links from a start URL. A link's fragment is dropped unless it is a route
+// (#/ or #!). A rerun with a higher MaxDepth or MaxPages carries on.
+//
+// # Shards
+//
+// Shards split the start URLs, and each needs its own output. With Follow, a shard
+// follows links from its own start URLs and leaves out those of the others: no
+// page is missed, but one that several shards reach is in each of their outputs.
+// Rate, MaxPages and Crawl-delay hold for each shard by itself.
+package crawl
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/guard"
+)
+
+// Page is what a site answered, whatever its HTTP status.
+type Page struct {
+	FinalURL   string
+	Status     int
+	Title      string
+	Content    any      // written as JSON unless nil
+	Rows       any      // likewise
+	Links      []string // absolute; needed only with Options.Follow
+	RetryAfter string   // the raw header
+	Challenge  string   // the vendor, if this is a challenge page
+}
+
+// Fetcher loads pages and robots.txt files, following redirects. It is called
+// concurrently, sets its own deadlines and returns soon after ctx ends. An error
+// is retried unless it is marked [Permanent] or [Fatal].
+type Fetcher interface {
+	Fetch(ctx context.Context, url string) (Page, error)
+	Robots(ctx context.Context, robotsURL string) (status int, body []byte, err error)
+}
+
+type markedError struct {
+	error
+	fatal bool
+}
+
+func (e markedError) Unwrap() error { return e.error }
+
+// Permanent marks a fetch error as not worth a retry.
+func Permanent(err error) error {
+	if err == nil {
+		return nil
+	}
+	return markedError{err, isFatal(err)}
+}
+
+// Fatal marks a fetch error that stops the run. Nothing is recorded for the URL.
+func Fatal(err error) error {
+	if err == nil {
+		return nil
+	}
+	return markedError{err, true}
+}
+
+func isFatal(err error) bool {
+	marked, _ := errors.AsType[markedError](err)
+	return marked.fatal
+}
+
+func isTransient(err error) bool {
+	return err != nil && !errors.As(err, new(markedError))
+}
+
+// Options configure a run.
+type Options struct {
+	Output      string  // the JSON Lines file, created with its folders if need be
+	Concurrency int     // requests at once; 0 means 1
+	Rate        float64 // pages a second per host and port; 0 means no limit
+	// Follow adds the pages' links: those in Hosts or, if that is empty, those on
+	// the start URLs' hosts, with or without "www.".
+	Follow       bool
+	MaxDepth     int // with Follow, links away from a start URL; 0 means no limit
+	MaxPages     int // with Follow, records in Output over all runs; 0 means no limit
+	Shard        Shard
+	IgnoreRobots bool
+	Hosts        guard.Hosts
+	// Progress, if set, is called on Run's goroutine at the start and after each record.
+	Progress func(Summary)
+}
+
+func (o Options) check() error {
+	switch {
+	case o.Output == "" || o.Output == "-":
+		return errors.New("the output must be a file, so that a run can be resumed; give one, as in --output out.jsonl")
+	case o.Concurrency < 0:
+		return errors.New("--concurrency is negative; give 1 or more")
+	case o.Rate < 0 || math.IsNaN(o.Rate) || o.Rate > 0 && o.Rate < minRate:
+		return errors.New("--rate must be at least 0.00001 pages a second, or 0 for no limit")
+	case o.MaxDepth < 0 || o.MaxPages < 0:
+		return errors.New("--max-depth or --max-pages is negative; give 1 or more, or 0 for no limit")
+	}
+	return o.Shard.check()
+}
+
+// Summary counts a run's distinct URLs, including those that earlier runs on the
+// same output recorded. All went well if Succeeded equals Total.
+type Summary struct {
+	Total      int // grows as links are found
+	Done       int // with a record: Succeeded + Failed
+	Succeeded  int
+	Failed     int // with an error record
+	Refused    int // of Failed: by robots.txt or the host allowlist
+	Challenged int // of Failed: challenge pages
+	Resumed    int // of Done: recorded by an earlier run
+	OverLimit  int // not in Total: left out by MaxDepth or MaxPages
+}
+
+func (s *Summary) count(c code) {
+	s.Done++
+	if c == "" {
+		s.Succeeded++
+		return
+	}
+	s.Failed++
+	switch c {
+	case codeRobots, codeHost:
+		s.Refused++
+	case codeChallenge:
+		s.Challenged++
+	}
+}
+
+// Run gives each distinct URL one record in o.Output. A URL that fails is a
+// record, not an error. Run fails before it writes anything if an option, a URL or
+// the output is unusable. It also fails, and can be run again to finish, if ctx
+// ends, on a Fatal error, or if a host asks for a pause of over five minutes; the
+// other hosts are finished first in that last case.
+func Run(ctx context.Context, f Fetcher, urls []string, o Options) (summary Summary, err error) {
+	if err := o.check(); err != nil {
+		return Summary{}, err
+	}
+	starts := make([]*job, len(urls))
+	for i, raw := range urls {
+		if starts[i], err = newJob(raw); err != nil {
+			return Summary{}, err
+		}
+	}
+	out, earlier, err := openOutput(o.Output, o.Follow)
+	if err != nil {
+		return Summary{}, err
+	}
+	defer func() { err = errors.Join(err, out.close()) }()
+
+	r := &runner{fetcher: f, options: o, output: out, schedule: newSchedule(o.Rate)}
+	r.frontier = newFrontier(o, starts, earlier, r.schedule.add)
+	err = r.run(ctx)
+	return r.frontier.summary, err
+}
