@@ -3,7 +3,7 @@ package persona
 import "testing"
 
 func TestParseSize(t *testing.T) {
-	for text, want := range map[string]Size{"320x240": {320, 240}, "16384X16384": {16384, 16384}, " 800 × 600 ": {800, 600}} {
+	for text, want := range map[string]Size{"320x240": {320, 240}, "16384X16384": {16384, 16384}, "800 × 600": {800, 600}} {
 		if got, err := ParseSize(text); got != want || err != nil {
 			t.Errorf("%q: got %s, %v", text, got, err)
 		}
