@@ -1,0 +1,11 @@
+//go:build !unix
+
+package clients
+
+import (
+	"io/fs"
+	"os"
+)
+
+// copyOwner has nothing to do where a new file inherits its folder's access rights.
+func copyOwner(*os.File, fs.FileInfo) {}
