@@ -32,7 +32,7 @@ func mustUpstream(t *testing.T, raw string) *Upstream {
 func TestParseUpstream(t *testing.T) {
 	for raw, want := range map[string][3]string{
 		"proxy.test:3128":                     {"http://proxy.test:3128"},
-		" HTTP://Proxy.Test/ ":                {"http://proxy.test:80"},
+		"HTTP://Proxy.Test/\n":                {"http://proxy.test:80"},
 		"https://[::1]":                       {"https://[::1]:443"},
 		"socks4a://me@proxy.test":             {"socks4://proxy.test:1080", "me"},
 		"socks5h://me:p%40ss@proxy.test:9050": {"socks5://proxy.test:9050", "me", "p@ss"},

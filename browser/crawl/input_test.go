@@ -1,0 +1,100 @@
+package crawl
+
+import (
+	"encoding/csv"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+	"pgregory.net/rapid"
+)
+
+const urlA, urlB = "https://a.test/é", "https://b.test/x?ids=1,2"
+
+func readText(text string) (Input, error) {
+	return ReadInput(strings.NewReader(strings.NewReplacer("$A", urlA, "$B", urlB).Replace(text)))
+}
+
+func TestInputAsPeopleSaveIt(t *testing.T) {
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("URL\tn\r\n" + urlA + "\t1\r\n" + urlB + "\t2\r\n")
+	for name, text := range map[string]string{
+		"list":                "$A\n$B",
+		"untidy list":         "\uFEFFMy pages, March\r\n\r\n $A\u00a0\r# later\n$B\n",
+		"one column":          "URL\n$A\n\"$B\"\n",
+		"joined files":        "n,url\n1,$A\nn,url\n2,\"$B\"\n",
+		"title and gaps":      "Links,,\n,,\nName, Url ,Note\nx,$A,\"two\nlines\"\n,,\ny, \"$B\",\n",
+		"semicolons":          "sep=;\nprice;LINK\n1,5;$A\n2,5;$B\n",
+		"UTF-16":              utf16,
+		"url beats others":    "image,link,url\nhttp://i.test/,http://l.test/,$A\n,,\"$B\"\n",
+		"unknown header":      "Seite;Preis\n$A;1\n$B;2\n",
+		"no header":           "x,$A\ny,\"$B\"\n",
+		"no header, tabs":     "$A\tx\n$B\ty\n",
+		"stray quotes":        "url;note\n$A;\"5 inch\n$B;3\" disk\n",
+		"Latin-1 beside URLs": "name;url\nCaf\xe9;$A\nx;$B\n",
+	} {
+		if in, err := readText(text); err != nil || !slices.Equal(in.URLs, []string{urlA, urlB}) || in.Bad != nil {
+			t.Errorf("%s: got %v, %v", name, in, err)
+		}
+	}
+}
+
+func TestSeparatorsInsideListedURLs(t *testing.T) {
+	for _, text := range []string{"http://a.test/1,2", "http://a.test/?a=1,2\nhttp://a.test/?a=3,4", "url\nhttp://a.test/1;2\nhttp://a.test/3;4"} {
+		if in, err := readText(text); err != nil || !slices.Equal(in.URLs, strings.Fields(strings.TrimPrefix(text, "url"))) {
+			t.Errorf("%q: got %v, %v", text, in, err)
+		}
+	}
+}
+
+func TestBadRowsAreNamedByLine(t *testing.T) {
+	for text, want := range map[string]string{
+		"a.test\n$A":                          "line 1: the URL \"a.test\" is not absolute",
+		"url\nnonsense\n$A":                   "line 2: the URL \"nonsense\"",
+		"$A\r\n\r\nftp://a.test":              "line 3: the URL \"ftp://a.test\" can't be opened",
+		"$A\nhttp://me:hunter2@a.test":        "line 2: the URL has a user or password",
+		"$A\n$B $B":                           "line 2: there is more here than one URL",
+		"$A\nhttp://a.test/caf\xe9":           "line 2: the URL has a character that is not UTF-8",
+		"n,url\n\"x\ny\",$A\nz,\n":            "line 4: the URL cell is empty",
+		"url,n\n$A,1\n$B,2\n":                 "line 3: the row has more cells",
+		"From,http://c.test/\nn,url\n1,$A\n":  "line 1: this URL is above the header",
+		"name,site\nx,www.c.test\ny,$A\n\n\n": "line 2: the URL \"www.c.test\" is not absolute",
+	} {
+		in, err := readText(text)
+		if err != nil || !slices.Equal(in.URLs, []string{urlA}) || len(in.Bad) != 1 || !strings.HasPrefix(in.Bad[0].String(), want) {
+			t.Errorf("%q: got %v, %v", text, in, err)
+		}
+	}
+}
+
+func TestUnusableInputNamesTheCause(t *testing.T) {
+	for text, want := range map[string]string{
+		"page,image\n$A,$A\n":                    "columns 1 and 2",
+		"http://a.test/x,1\nhttp://a.test/y,2\n": "may separate columns",
+		"PK\x03\x04\x00":                         "save it as CSV",
+	} {
+		if in, err := readText(text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, %v", text, in, err)
+		}
+	}
+}
+
+func TestAnyWellFormedTableIsRead(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var text strings.Builder
+		writer := csv.NewWriter(&text)
+		writer.Comma, writer.UseCRLF = rapid.SampledFrom([]rune(",;\t")).Draw(t, "separator"), rapid.Bool().Draw(t, "crlf")
+		column := rapid.IntRange(0, 2).Draw(t, "column")
+		urls := rapid.SliceOfN(rapid.StringMatching(`https://a\.test/[a-c,;|"?]{0,6}`), 1, 5).Draw(t, "urls")
+		table := [][]string{slices.Insert([]string{"name", "note"}, column, "URL")}
+		for _, url := range urls {
+			table = append(table, slices.Insert(rapid.SliceOfN(rapid.StringMatching(`[a-c,;#\t\n" ]{0,6}`), 2, 2).Draw(t, "cells"), column, url))
+		}
+		if err := writer.WriteAll(table); err != nil {
+			t.Fatal(err)
+		}
+		if in, err := ReadInput(strings.NewReader(text.String())); err != nil || !slices.Equal(in.URLs, urls) || in.Bad != nil {
+			t.Fatalf("%q: got %v, %v", text.String(), in, err)
+		}
+	})
+}
