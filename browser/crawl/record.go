@@ -22,6 +22,8 @@ type record struct {
 
 	Content any `json:"content,omitempty"`
 	Rows    any `json:"rows,omitempty"`
+	// Stopped says why Rows is not the whole list.
+	Stopped string `json:"stopped,omitempty"`
 
 	Error     string `json:"error,omitempty"`
 	Code      code   `json:"code,omitempty"`
@@ -65,7 +67,7 @@ func pageRecord(j *job, p Page) record {
 	case p.Status >= http.StatusBadRequest:
 		rec.Code, rec.Error = codeHTTP, describeStatus(p.Status)
 	default:
-		rec.Content, rec.Rows = p.Content, p.Rows
+		rec.Content, rec.Rows, rec.Stopped = p.Content, p.Rows, p.Stopped
 	}
 	return rec
 }

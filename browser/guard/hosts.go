@@ -14,6 +14,7 @@ import (
 // Hosts is a host allowlist. The zero value is empty and allows every host.
 type Hosts struct {
 	rules []rule
+	exact bool
 }
 
 type rule struct {
@@ -77,6 +78,12 @@ func parseRule(entry string) (rule, error) {
 	return rule{address: a, subdomainsOnly: wildcard}, nil
 }
 
+// Exact returns the same entries, but with a plain name no longer covering its subdomains.
+func (h Hosts) Exact() Hosts {
+	h.exact = true
+	return h
+}
+
 // Empty reports whether there are no entries, so that every host is allowed.
 func (h Hosts) Empty() bool { return len(h.rules) == 0 }
 
@@ -134,6 +141,6 @@ func (h Hosts) matches(a address, scheme string) bool {
 		if a.host == r.host {
 			return !r.subdomainsOnly
 		}
-		return !r.isIP && !a.isIP && strings.HasSuffix(a.host, "."+r.host)
+		return (!h.exact || r.subdomainsOnly) && !r.isIP && !a.isIP && strings.HasSuffix(a.host, "."+r.host)
 	})
 }

@@ -1,0 +1,209 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+	"time"
+)
+
+// effectWait is how long a widget gets to show the state that a click should give it.
+const effectWait = time.Second
+
+// SetChecked puts a checkbox, radio button or switch in a state, with a click only if it is not in it already.
+func (p *Page) SetChecked(ctx context.Context, t Target, checked bool) (Result, error) {
+	return p.actOnField(ctx, t, func(a *action, f field) (err error) {
+		a.verify, err = a.setChecked(ctx, f, checked)
+		return err
+	})
+}
+
+func (p *Page) actOnField(ctx context.Context, t Target, do func(*action, field) error) (Result, error) {
+	return p.act(ctx, func(a *action) error {
+		e, err := a.target(ctx, t)
+		if err != nil {
+			return err
+		}
+		f, err := e.field(ctx)
+		if err != nil {
+			return err
+		}
+		return do(a, f)
+	})
+}
+
+// check confirms an effect after the page has had time to answer.
+type check = func(context.Context) error
+
+func (a *action) setChecked(ctx context.Context, f field, checked bool) (check, error) {
+	verify := func(ctx context.Context) error {
+		return retry(ctx, effectWait, []string{"value_mismatch"}, func() error {
+			now, err := f.element.field(ctx)
+			if err == nil && now.Checked != checked {
+				state := map[bool]string{true: "checked", false: "unchecked"}[now.Checked]
+				return Errorf("value_mismatch", "%s is %s after the click: the page refused or undid the change. Take a snapshot to see why", f.Mention, state).with(Partial)
+			}
+			return err
+		})
+	}
+	switch {
+	case f.Kind != "checkbox" && f.Kind != "radio":
+		return nil, wrongTool(f, "is no checkbox, radio button or switch")
+	case f.Checked == checked:
+		return verify, nil
+	case f.Kind == "radio" && !checked:
+		return nil, invalid("%s is a radio button, which can't be unchecked. Check another one of its group", f.Mention)
+	}
+	return verify, a.click(ctx, f.element, press{}, true)
+}
+
+// SelectOption replaces the selection of a select, combobox or listbox, and returns the values chosen.
+// by is value, label or either.
+func (p *Page) SelectOption(ctx context.Context, t Target, wanted []string, by string) (result Result, values []string, err error) {
+	result, err = p.actOnField(ctx, t, func(a *action, f field) (err error) {
+		values, a.verify, err = a.choose(ctx, f, wanted, by)
+		return err
+	})
+	return result, values, err
+}
+
+func (a *action) choose(ctx context.Context, f field, wanted []string, by string) ([]string, check, error) {
+	switch {
+	case f.Kind == "select":
+		return a.chooseNative(ctx, f, wanted, by)
+	case f.Kind == "list" || f.Kind == "combobox" || f.Choices:
+		return a.chooseARIA(ctx, f, wanted, by)
+	}
+	return nil, nil, wrongTool(f, "has no options")
+}
+
+func (a *action) chooseNative(ctx context.Context, f field, wanted []string, by string) ([]string, check, error) {
+	var match struct {
+		Indexes []int
+		Values  []string
+	}
+	err := retry(ctx, readyWait, []string{"option_not_found"}, func() error { return f.run(ctx, &match, "matchOptions", wanted, by) })
+	if err != nil {
+		return nil, nil, err
+	}
+	verify := func(ctx context.Context) error {
+		now, err := f.element.field(ctx)
+		if err == nil && !slices.Equal(now.Selected, match.Values) {
+			return Errorf("value_mismatch", "%s has %q selected: the page changed the choice. Take a snapshot to see why", f.Mention, now.Selected).with(Partial)
+		}
+		return err
+	}
+	if err := a.approach(ctx, f.element); err != nil {
+		return nil, nil, err
+	}
+	if a.sending(true); slices.Equal(f.Selected, match.Values) {
+		return match.Values, verify, nil
+	}
+	// On macOS an arrow key opens a native menu, which CDP can't reach.
+	var key string
+	if runtime.GOOS != "darwin" {
+		err = f.run(ctx, &key, "stageSelection", match.Indexes[0])
+	}
+	if err == nil && key != "" {
+		err = a.page.press(ctx, key)
+	}
+	if err == nil {
+		err = a.whileStaying(ctx, func(ctx context.Context) error { return f.run(ctx, nil, "assignSelection", match.Indexes) })
+	}
+	return match.Values, verify, err
+}
+
+type choice struct {
+	Node     int    `json:"node"`
+	Value    string `json:"value"`
+	Label    string `json:"label"`
+	Selected bool   `json:"selected"`
+	Multiple bool   `json:"multiple"`
+}
+
+// chooseARIA works a widget as a person would: open it, filter it if need be, and click the options.
+func (a *action) chooseARIA(ctx context.Context, f field, wanted []string, by string) (values []string, verify check, err error) {
+	for _, text := range wanted {
+		picked, typed, err := a.findChoice(ctx, f, text, by)
+		if err == nil && !picked.Multiple && len(wanted) > 1 && f.Kind == "list" {
+			err = invalid("%s takes one value, not %d", f.Mention, len(wanted))
+		}
+		// A second click would take a choice out of a multiple selection.
+		if err == nil && (!picked.Selected || !picked.Multiple) {
+			err = a.click(ctx, f.sibling(picked.Node), press{}, false)
+		}
+		earlier := verify
+		verify = func(ctx context.Context) error {
+			err := retry(ctx, effectWait, []string{"value_mismatch"}, func() error {
+				var holds bool
+				if err := f.run(ctx, &holds, "holdsChoice", picked, typed); err != nil || holds {
+					return err
+				}
+				return Errorf("value_mismatch", "%s does not show %s as chosen. Take a snapshot to see its state", f.Mention, quote(picked.Label)).with(Partial)
+			})
+			if err == nil && earlier != nil {
+				return earlier(ctx)
+			}
+			return err
+		}
+		if values = append(values, picked.Value); err == nil && len(values) == len(wanted) && picked.Multiple {
+			err = a.deselectOthers(ctx, f, values)
+		}
+		if err != nil {
+			return nil, nil, cmp.Or(a.closeList(ctx, f, false), err)
+		}
+	}
+	a.sending(true)
+	return values, verify, a.whileStaying(ctx, func(ctx context.Context) error { return a.closeList(ctx, f, true) })
+}
+
+// findChoice opens the widget and finds an option, typing into the widget if the option is not among those shown.
+func (a *action) findChoice(ctx context.Context, f field, text, by string) (picked choice, typed bool, err error) {
+	find := func(wait time.Duration) error {
+		return retry(ctx, wait, []string{"option_not_found"}, func() error { return f.run(ctx, &picked, "findChoice", text, by) })
+	}
+	now, err := f.element.field(ctx)
+	if err == nil && f.Kind != "list" && !now.Expanded {
+		err = a.click(ctx, f.element, press{}, false)
+	}
+	if err != nil {
+		return picked, false, err
+	}
+	if f.Kind != "text" || f.ReadOnly {
+		return picked, false, find(readyWait)
+	}
+	if err = find(150 * time.Millisecond); !hasCode(err, "option_not_found") {
+		return picked, false, err
+	}
+	entry := &textEntry{field: now, text: text}
+	if err = f.run(ctx, nil, "takeFocus", false); err == nil {
+		err = cmp.Or(a.placeCaret(ctx, entry), a.page.typeKeys(ctx, text))
+	}
+	if err == nil {
+		err = find(requestTimeout)
+	}
+	return picked, true, err
+}
+
+func (a *action) deselectOthers(ctx context.Context, f field, keep []string) error {
+	var others []int
+	if err := f.run(ctx, &others, "otherSelectedChoices", keep); err != nil {
+		return err
+	}
+	for _, node := range others {
+		if err := a.click(ctx, f.sibling(node), press{}, false); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// closeList leaves no list open over the page. After a choice, only one that takes several stays open by itself.
+func (a *action) closeList(ctx context.Context, f field, chosen bool) error {
+	var open struct{ Expanded, Multiple bool }
+	if f.Kind == "list" || a.outcome == NotStarted || f.run(ctx, &open, "listState") != nil || !open.Expanded || (chosen && !open.Multiple) {
+		return nil
+	}
+	return a.page.press(ctx, "Escape")
+}

@@ -1,0 +1,93 @@
+// Package browser runs one browser and acts on its pages. It is the only package that speaks CDP.
+//
+// A Browser is safe for concurrent use. Calls on one Page take turns through Page.Lock; different pages
+// proceed at once.
+package browser
+
+import (
+	"context"
+	"time"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/guard"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/proxy"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/download"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/persona"
+)
+
+// Config says which browser to run and what it may do. Its zero value works.
+type Config struct {
+	// Engine is auto (or empty), chromiumfish or system. Path, if set, is the binary to use.
+	Engine string
+	Path   string
+	Source download.Source
+	Args   []string
+	// OnDownload, if set, hears how the download of a browser is going.
+	OnDownload download.Progress
+
+	Persona   persona.Options
+	StealthJS bool
+	// Timezone is an IANA name, system, auto, or empty for the default.
+	Timezone  string
+	LookupURL string
+	Proxy     *proxy.Upstream
+
+	Hosts guard.Hosts
+	// StrictHosts lets no request of any kind leave for a host outside Hosts and AssetHosts.
+	StrictHosts bool
+	AssetHosts  guard.Hosts
+	// Block names kinds of resource not to load: images, fonts, media.
+	Block []string
+	// NoSubmit stops every form submission.
+	NoSubmit bool
+	Logins   []Login
+	// IsChallengeFrame marks frames that are never read or addressed. It may be nil.
+	IsChallengeFrame func(url string) bool
+
+	ProfileDir string
+	// StorageState is loaded into each browser that starts without a kept profile, and into the first with one.
+	StorageState *StorageState
+	OutputDir    string
+	// MaxDownload is the most bytes that one saved file may have; 0 means 512 MiB.
+	MaxDownload int64
+
+	// Fast drops the human pacing of pointer and keys.
+	Fast   bool
+	SlowMo time.Duration
+	// Dialogs is ask (or empty), accept or dismiss.
+	Dialogs string
+	// Debug keeps console lines and request headers.
+	Debug bool
+	// Agent, if set, switches on ChromiumFish's native agent.
+	Agent *Agent
+}
+
+const (
+	maxPages = 50
+	// replyTimeout bounds one command to a page, so that a page in an endless loop fails a call within 10 s.
+	replyTimeout = 8 * time.Second
+)
+
+// Progress hears how a long call is going. total is 0 when it is not known.
+type Progress func(done, total float64, message string)
+
+type progressKey struct{}
+
+// WithProgress makes calls under ctx report to p.
+func WithProgress(ctx context.Context, p Progress) context.Context {
+	return context.WithValue(ctx, progressKey{}, p)
+}
+
+// ReportProgress tells the Progress of ctx, if it has one.
+func ReportProgress(ctx context.Context, done, total float64, message string) {
+	if report, ok := ctx.Value(progressKey{}).(Progress); ok {
+		report(done, total, message)
+	}
+}
+
+// bounded appends to a list that keeps only its newest items.
+func bounded[T any](list []T, limit int, item T) []T {
+	if len(list) >= limit {
+		list = append(list[:0], list[len(list)-limit+1:]...)
+	}
+	return append(list, item)
+}

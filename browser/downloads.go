@@ -1,0 +1,239 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"errors"
+	"io"
+	"mime"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/guard"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
+)
+
+const (
+	maxKeptDownloads = 500
+	inProgress       = "in_progress"
+	// maxShownPDF is the largest PDF that is shown as well as saved, since showing it passes it through memory.
+	maxShownPDF = 32 << 20
+)
+
+// Download is a file that was saved, or is being saved.
+type Download struct {
+	Name string `json:"name"`
+	// Path is set once the file is whole.
+	Path  string `json:"path,omitempty"`
+	Bytes int64  `json:"bytes"`
+	// State is in_progress, completed, too_large or failed.
+	State string `json:"state"`
+	guid  string
+}
+
+// Downloads lists the files saved so far, oldest first.
+func (b *Browser) Downloads() []Download {
+	return locked(b, func() []Download { return copyDownloads(b.downloads) })
+}
+
+func copyDownloads(downloads []*Download) []Download {
+	list := make([]Download, len(downloads))
+	for i, d := range downloads {
+		list[i] = *d
+	}
+	return list
+}
+
+// downloadBehavior has the browser write under a name of its own, so that no page chooses a path.
+func (in *instance) downloadBehavior() proto.Request {
+	if in.config.OutputDir == "" {
+		return proto.BrowserSetDownloadBehavior{Behavior: proto.BrowserSetDownloadBehaviorBehaviorDeny}
+	}
+	return proto.BrowserSetDownloadBehavior{Behavior: proto.BrowserSetDownloadBehaviorBehaviorAllowAndName, DownloadPath: in.config.OutputDir, EventsEnabled: true}
+}
+
+func (b *Browser) addDownload(p *Page, d *Download) {
+	b.downloads = bounded(b.downloads, maxKeptDownloads, d)
+	if p == nil {
+		return
+	}
+	if a := cmp.Or(p.action, p.openerAction()); a != nil {
+		a.downloads = bounded(a.downloads, 20, d)
+	}
+}
+
+func (in *instance) onDownloadBegin(e struct{ FrameID, GUID, SuggestedFilename string }) {
+	var p *Page
+	if f := in.frames[e.FrameID]; f != nil {
+		p = f.page
+	}
+	in.b.addDownload(p, &Download{Name: Clip(e.SuggestedFilename, 200), State: inProgress, guid: e.GUID})
+}
+
+func (in *instance) onDownloadProgress(e struct {
+	GUID, State               string
+	TotalBytes, ReceivedBytes float64
+},
+) {
+	b := in.b
+	at := slices.IndexFunc(b.downloads, func(d *Download) bool { return d.guid == e.GUID })
+	written := filepath.Join(in.config.OutputDir, e.GUID)
+	if at < 0 || b.downloads[at].State != inProgress {
+		if at >= 0 && e.State == "completed" {
+			// It finished before the cancellation arrived.
+			_ = os.Remove(written)
+		}
+		return
+	}
+	d := b.downloads[at]
+	d.Bytes = int64(e.ReceivedBytes)
+	switch {
+	case int64(max(e.TotalBytes, e.ReceivedBytes)) > in.config.MaxDownload:
+		in.root.Post(proto.BrowserCancelDownload{GUID: e.GUID})
+		b.abandon(d, "too_large")
+	case e.State == "canceled":
+		b.abandon(d, "failed")
+	case e.State == "completed":
+		file, err := guard.UniqueFile(in.config.OutputDir, d.Name)
+		if err == nil {
+			err = errors.Join(file.Close(), os.Chmod(written, 0o600), os.Rename(written, file.Name()))
+		}
+		if err != nil {
+			b.notify("A download could not be saved: " + err.Error())
+			b.abandon(d, "failed")
+			return
+		}
+		d.Name, d.Path, d.State = filepath.Base(file.Name()), file.Name(), "completed"
+	}
+}
+
+func (b *Browser) abandon(d *Download, state string) {
+	if d.State == inProgress {
+		d.State = state
+		written := filepath.Join(b.config.OutputDir, d.guid)
+		_, _ = os.Remove(written), os.Remove(written+".crdownload")
+	}
+}
+
+// save writes a file into the output folder and lists it as a download of p.
+func (p *Page) save(name string, content io.Reader) (*Download, error) {
+	c := p.in.config
+	if c.OutputDir == "" {
+		return nil, invalid("there is no output folder. Start the server with --output-dir")
+	}
+	file, err := guard.UniqueFile(c.OutputDir, name)
+	if err != nil {
+		return nil, err
+	}
+	size, err := io.Copy(file, io.LimitReader(content, c.MaxDownload+1))
+	d := &Download{Name: filepath.Base(file.Name()), Path: file.Name(), Bytes: size, State: "completed"}
+	if err = errors.Join(err, file.Close()); err != nil {
+		d.State = "failed"
+	} else if size > c.MaxDownload {
+		d.State, err = "too_large", Errorf("limit", "the file is over the limit of %d bytes. Raise --max-download-mb", c.MaxDownload)
+	}
+	if err != nil {
+		_, d.Path = os.Remove(file.Name()), ""
+	}
+	p.b.update(func() { p.b.addDownload(p, d) })
+	return d, err
+}
+
+// fileName picks a name from a Content-Disposition header or a URL, and adds the type's extension if it has none.
+func fileName(disposition, address, contentType string) string {
+	_, params, _ := mime.ParseMediaType(disposition)
+	name, _ := url.PathUnescape(path.Base(withoutQuery(address)))
+	if !strings.HasPrefix(address, "http") {
+		name = ""
+	}
+	name = cmp.Or(params["filename"], name, "file")
+	mediaType, _, _ := mime.ParseMediaType(contentType)
+	extensions, _ := mime.ExtensionsByType(mediaType)
+	if extension := strings.ToLower(path.Ext(name)); len(extensions) > 0 && (extension == "" || (mediaType == "application/pdf" && extension != ".pdf")) {
+		return name + extensions[len(extensions)-1]
+	}
+	return name
+}
+
+// stream reads a CDP stream.
+type stream struct {
+	read   func(size int) (data []byte, end bool, err error)
+	buffer []byte
+	end    bool
+}
+
+func openStream(ctx context.Context, session wire.Session, id string) (_ io.Reader, closeStream func()) {
+	s := &stream{read: func(size int) ([]byte, bool, error) {
+		var chunk proto.IOReadResult
+		err := session.Call(ctx, proto.IORead{Handle: proto.IOStreamHandle(id), Size: &size}, &chunk)
+		if err != nil || !chunk.Base64Encoded {
+			return []byte(chunk.Data), chunk.EOF, err
+		}
+		data, err := base64.StdEncoding.DecodeString(chunk.Data)
+		return data, chunk.EOF, err
+	}}
+	return s, func() { session.Post(proto.IOClose{Handle: proto.IOStreamHandle(id)}) }
+}
+
+func (s *stream) Read(into []byte) (n int, err error) {
+	if len(s.buffer) == 0 {
+		if s.end {
+			return 0, io.EOF
+		}
+		s.buffer, s.end, err = s.read(512 << 10)
+	}
+	n = copy(into, s.buffer)
+	s.buffer = s.buffer[n:]
+	return n, err
+}
+
+// onDocumentResponse saves a PDF that a page is about to show, since the viewer hides its bytes from us.
+func (in *instance) onDocumentResponse(f *frame, e pausedRequest) {
+	headers := map[string]string{}
+	for _, h := range e.ResponseHeaders {
+		headers[strings.ToLower(h.Name)] = strings.ToLower(h.Value)
+		if strings.EqualFold(h.Name, "Content-Disposition") {
+			headers["filename"] = h.Value
+		}
+	}
+	if f == nil || f.parent != nil || e.ResponseStatusCode != 200 || in.config.OutputDir == "" ||
+		!strings.HasPrefix(headers["content-type"], "application/pdf") || strings.HasPrefix(headers["content-disposition"], "attachment") {
+		in.proceed(e)
+		return
+	}
+	in.b.workers.Go(func() {
+		ctx, cancel := context.WithTimeout(in.b.life, 5*time.Minute)
+		defer cancel()
+		id := proto.FetchRequestID(e.RequestID)
+		var taken struct{ Stream string }
+		if in.root.Call(ctx, proto.FetchTakeResponseBodyAsStream{RequestID: id}, &taken) != nil {
+			in.proceed(e)
+			return
+		}
+		body, closeStream := openStream(ctx, in.root, taken.Stream)
+		defer closeStream()
+		saved, err := f.page.save(fileName(headers["filename"], e.Request.URL, "application/pdf"), body)
+		var content []byte
+		if err == nil && saved.Bytes <= maxShownPDF {
+			content, _ = os.ReadFile(saved.Path)
+		}
+		if len(content) == 0 {
+			in.abort(e)
+			return
+		}
+		in.b.update(func() {
+			if r := f.page.requests[e.NetworkID]; r != nil {
+				r.pdf = saved
+			}
+		})
+		in.root.Post(wire.Command{Method: "Fetch.fulfillRequest", Params: wire.Params{"requestId": id, "responseCode": 200, "responseHeaders": e.ResponseHeaders, "body": content}})
+	})
+}

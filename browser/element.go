@@ -1,0 +1,166 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/glob"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/selector"
+)
+
+const findTimeout = 5 * time.Second
+
+// Target names an element: a ref, or a selector to look up in a frame.
+type Target struct {
+	Selector string
+	FrameID  string
+}
+
+// Point is a place in CSS pixels.
+type Point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+// Box is a rectangle in CSS pixels.
+type Box struct {
+	Point
+	Width  float64 `json:"width"`
+	Height float64 `json:"height"`
+}
+
+// element is a node in the page script's table.
+type element struct {
+	doc  *document
+	node int
+	// ref is the ref that named it, if one did; matches is how many elements its selector found.
+	ref     *ref
+	matches int
+}
+
+func (e element) run(ctx context.Context, out any, name string, args ...any) error {
+	return e.doc.run(ctx, out, name, append([]any{e.node}, args...)...)
+}
+
+func (e element) sibling(node int) element { return element{doc: e.doc, node: node} }
+
+// withHandle lends use a CDP handle to the element.
+func (e element) withHandle(ctx context.Context, use func(proto.RuntimeRemoteObjectID) error) error {
+	reply, err := e.doc.invoke(ctx, "function(number){return this.elementAt(number)}", false, e.node)
+	if reply.ExceptionDetails != nil {
+		return errStaleNode
+	}
+	if err != nil {
+		return err
+	}
+	id := proto.RuntimeRemoteObjectID(reply.Result.ObjectID)
+	defer e.doc.session.Post(proto.RuntimeReleaseObject{ObjectID: id})
+	return use(id)
+}
+
+// parseSelector returns nil steps for an empty selector.
+func parseSelector(source string) ([]selector.Step, error) {
+	if source == "" {
+		return nil, nil
+	}
+	if _, isRef := parseRef(source); isRef {
+		return nil, Errorf("invalid_selector", "%s is a ref, and this argument takes only a selector, such as CSS", source)
+	}
+	steps, err := selector.Parse(source)
+	if err != nil {
+		return nil, Errorf("invalid_selector", "%v", err)
+	}
+	return steps, nil
+}
+
+// locate finds a target. A selector gets that long to match.
+func (p *Page) locate(ctx context.Context, t Target, wait time.Duration) (element, error) {
+	if number, isRef := parseRef(t.Selector); isRef {
+		return p.resolveRef(ctx, number, t.FrameID)
+	}
+	steps, err := parseSelector(t.Selector)
+	if err != nil {
+		return element{}, err
+	}
+	var found element
+	err = retry(ctx, wait, []string{"not_found", "no_such_frame"}, func() error {
+		return p.read(ctx, t.FrameID, func(d *document) error {
+			var first struct{ Node, Count int }
+			if err := d.run(ctx, &first, "findFirst", steps); err != nil {
+				return err
+			}
+			if found = (element{doc: d, node: first.Node, matches: first.Count}); first.Node == 0 {
+				return Errorf("not_found", "nothing matches %s. Take a snapshot and use a ref; an element in a child frame needs its frameId", t.Selector)
+			}
+			return nil
+		})
+	})
+	return found, err
+}
+
+// toViewport maps a box of d's viewport into the page's. With check, its corner must be reachable at each level.
+func (d *document) toViewport(ctx context.Context, box Box, check bool) (Box, error) {
+	for f := d.frame; f.parent != nil; f = f.parent {
+		owner, err := f.owner(ctx)
+		if err == nil {
+			err = owner.run(ctx, &box, "fromChildFrame", box, check)
+		}
+		if err != nil {
+			return box, err
+		}
+	}
+	return box, nil
+}
+
+// box returns the element's place in the page's viewport, or nil if it is hidden.
+func (e element) box(ctx context.Context) (*Box, error) {
+	var box *Box
+	if err := e.run(ctx, &box, "visibleBox"); err != nil || box == nil {
+		return nil, err
+	}
+	mapped, err := e.doc.toViewport(ctx, *box, false)
+	return &mapped, err
+}
+
+// reveal scrolls the element to the middle of the viewport, and waits until input would find it there.
+func (e element) reveal(ctx context.Context) error {
+	if err := e.run(ctx, nil, "reveal"); err != nil {
+		return err
+	}
+	for range 2 {
+		if err := e.doc.page.mainDocument().run(ctx, nil, "nextFrame"); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type viewport struct {
+	Box
+	PageWidth, PageHeight, Ratio float64
+}
+
+func (p *Page) viewport(ctx context.Context) (view viewport, err error) {
+	return view, p.read(ctx, "", func(d *document) error { return d.run(ctx, &view, "viewport") })
+}
+
+// Durable rewrites a target so that it holds in a later run: a ref becomes a selector, and a frame id a URL pattern.
+func (p *Page) Durable(ctx context.Context, t Target) (Target, error) {
+	f, err := p.frame(t.FrameID)
+	if number, isRef := parseRef(t.Selector); isRef {
+		var e element
+		if e, err = p.resolveRef(ctx, number, t.FrameID); err == nil {
+			f, err = e.doc.frame, e.run(ctx, &t.Selector, "durableSelector")
+		}
+	}
+	if err != nil {
+		return t, err
+	}
+	if t.FrameID = ""; f != p.main {
+		t.FrameID = fmt.Sprintf("url=%s**", glob.Quote(withoutQuery(locked(p.b, func() string { return f.url }))))
+	}
+	return t, nil
+}

@@ -1,0 +1,152 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+)
+
+// FormField is one field to fill. Its value is text, an option, true or false, or a JSON array of options.
+type FormField struct {
+	Target Target
+	Value  Text
+}
+
+// FieldResult is what became of one field.
+type FieldResult struct {
+	Target  string  `json:"target"`
+	OK      bool    `json:"ok"`
+	Outcome Outcome `json:"outcome"`
+	Value   any     `json:"value,omitempty"`
+	Code    string  `json:"code,omitempty"`
+	Message string  `json:"message,omitempty"`
+}
+
+func (r *FieldResult) fail(err error, outcome Outcome) {
+	failure := AsError(err, outcome)
+	r.OK, r.Outcome, r.Code, r.Message = false, failure.Outcome, failure.Code, failure.Message
+}
+
+// FillForm fills fields in order and verifies them all at the end, since one may reset another. A field that
+// fails does not stop the rest, unless the page can't go on.
+func (p *Page) FillForm(ctx context.Context, fields []FormField) (Result, []FieldResult, error) {
+	results := make([]FieldResult, len(fields))
+	for i, f := range fields {
+		results[i] = FieldResult{Target: f.Target.Selector, Outcome: NotStarted, Code: "skipped"}
+	}
+	checks := make([]check, len(fields))
+	result, err := p.act(ctx, func(a *action) error {
+		touched := false
+		for i, f := range fields {
+			r := &results[i]
+			a.outcome = NotStarted
+			var err error
+			checks[i], err = a.fill(ctx, f, r)
+			r.OK, r.Outcome, r.Code = true, Completed, ""
+			stopped := err != nil && (ctx.Err() != nil || locked(p.b, func() bool { return a.startDoc.obstacle() != nil || a.navigating() }) || hasCode(err, errUnresponsive.Code))
+			if err != nil && (!stopped || a.outcome != Completed) {
+				checks[i] = nil
+				r.fail(err, map[bool]Outcome{true: NotStarted, false: Partial}[a.outcome == NotStarted])
+			}
+			if touched = touched || a.outcome != NotStarted || err == nil; touched {
+				a.sending(r.OK && i == len(fields)-1)
+			}
+			if stopped {
+				return err
+			}
+		}
+		a.verify = func(ctx context.Context) error {
+			for i, verify := range checks {
+				if verify == nil {
+					continue
+				}
+				if err := verify(ctx); hasCode(err, "value_mismatch") {
+					results[i].fail(err, Partial)
+				} else if err != nil && !hasCode(err, "stale_ref") {
+					return err
+				}
+			}
+			return nil
+		}
+		return nil
+	})
+	if err = cmp.Or(err, formFailure(results, result)); err != nil {
+		failure := AsError(err, NotStarted)
+		failure.Details = []any{map[string]any{"fields": results}, failure.Details}
+		return Result{}, nil, failure
+	}
+	return result, results, nil
+}
+
+func formFailure(results []FieldResult, page Result) error {
+	var failed []string
+	outcome := NotStarted
+	for _, r := range results {
+		if !r.OK {
+			failed = append(failed, r.Target)
+		}
+		if r.Outcome != NotStarted {
+			outcome = Partial
+		}
+	}
+	if len(failed) == 0 {
+		return nil
+	}
+	message := fmt.Sprintf("%d of %d fields failed (%.300s). `fields` says why; send only those again", len(failed), len(results), strings.Join(failed, ", "))
+	return &Error{Code: "fields_failed", Outcome: outcome, Message: message, Details: struct {
+		Changes *Changes `json:"changes,omitempty"`
+	}{page.Changes}}
+}
+
+func (a *action) fill(ctx context.Context, wanted FormField, r *FieldResult) (check, error) {
+	e, err := a.target(ctx, wanted.Target)
+	if err != nil {
+		return nil, err
+	}
+	f, err := e.field(ctx)
+	if err != nil {
+		return nil, err
+	}
+	value, err := wanted.Value.at(e.doc)
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case f.Kind == "checkbox" || f.Kind == "radio":
+		checked, known := map[string]bool{
+			"true": true, "on": true, "yes": true, "1": true, "checked": true,
+			"false": false, "off": false, "no": false, "0": false, "unchecked": false,
+		}[strings.ToLower(value)]
+		if !known {
+			return nil, invalid("%s takes true or false, not %s", f.Mention, quote(Clip(wanted.Value.Value, 60)))
+		}
+		r.Value = checked
+		return a.setChecked(ctx, f, checked)
+	case f.Kind == "select" || f.Kind == "list" || f.Kind == "combobox" || f.Choices:
+		var options []string
+		if json.Unmarshal([]byte(value), &options) != nil || len(options) == 0 {
+			options = []string{value}
+		}
+		values, verify, err := a.choose(ctx, f, options, "either")
+		if r.Value = values; len(values) == 1 {
+			r.Value = values[0]
+		} else if err != nil {
+			r.Value = nil
+		}
+		return verify, err
+	}
+	entry := &textEntry{field: f, text: value, secret: wanted.Value.Reveal != nil, bulk: a.page.in.config.Fast}
+	if f.Kind == "text" {
+		// Filling a form never submits it.
+		entry.text = strings.TrimRight(value, "\r\n")
+	}
+	return func(ctx context.Context) error {
+		held, err := entry.check(ctx)
+		if held != nil {
+			r.Value = *held
+		}
+		return err
+	}, a.enter(ctx, entry)
+}

@@ -1,0 +1,207 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/proxy"
+)
+
+const maxBlockedHosts = 200
+
+var blockableKinds = map[string]string{"images": "Image", "fonts": "Font", "media": "Media"}
+
+// interception pauses requests at the browser itself, which sees every target's and every redirect hop.
+func (in *instance) interception() proto.Request {
+	c := in.config
+	patterns := []wire.Params{{"resourceType": "Document"}, {"resourceType": "Document", "requestStage": "Response"}}
+	for _, kind := range c.Block {
+		patterns = append(patterns, wire.Params{"resourceType": blockableKinds[kind]})
+	}
+	if !c.Hosts.Empty() {
+		// A link's prefetch has no kind of its own.
+		patterns = append(patterns, wire.Params{"resourceType": "Other"})
+	}
+	if len(c.Logins) > 0 {
+		patterns = append(patterns, wire.Params{"urlPattern": "*"})
+	}
+	return wire.Command{Method: "Fetch.enable", Params: wire.Params{"patterns": patterns, "handleAuthRequests": true}}
+}
+
+type pausedRequest struct {
+	RequestID, FrameID, ResourceType, NetworkID string
+	Request                                     struct {
+		URL, Method string
+		Headers     map[string]string
+	}
+	ResponseStatusCode  int
+	ResponseErrorReason string
+	ResponseHeaders     []struct {
+		Name  string `json:"name"`
+		Value string `json:"value"`
+	}
+}
+
+func (in *instance) proceed(e pausedRequest) {
+	in.root.Post(proto.FetchContinueRequest{RequestID: proto.FetchRequestID(e.RequestID)})
+}
+
+// abort leaves the page as it is, where any other failure would put an error page in its place.
+func (in *instance) abort(e pausedRequest) {
+	in.root.Post(proto.FetchFailRequest{RequestID: proto.FetchRequestID(e.RequestID), ErrorReason: proto.NetworkErrorReasonAborted})
+}
+
+func (in *instance) onPaused(e pausedRequest) {
+	c, f := in.config, in.frames[e.FrameID]
+	forbidden := !c.Hosts.Empty() && !c.Hosts.AllowsRaw(e.Request.URL)
+	switch {
+	case e.ResponseStatusCode != 0 || e.ResponseErrorReason != "":
+		in.onDocumentResponse(f, e)
+	case e.ResourceType != "Document":
+		isPrefetch := strings.Contains(header(e.Request.Headers, "Sec-Purpose"), "prefetch")
+		if (forbidden && isPrefetch) || slices.ContainsFunc(c.Block, func(kind string) bool { return blockableKinds[kind] == e.ResourceType }) {
+			in.abort(e)
+		} else {
+			in.proceed(e)
+		}
+	case f != nil && f.parent == nil && f.page.standIn:
+		in.root.Post(proto.FetchFulfillRequest{
+			RequestID: proto.FetchRequestID(e.RequestID), ResponseCode: 200, Body: []byte("<link rel=icon href=data:,>"),
+			ResponseHeaders: []*proto.FetchHeaderEntry{{Name: "Content-Type", Value: "text/html"}},
+		})
+	case forbidden && f != nil && f.parent == nil:
+		in.abort(e)
+		f.page.noteBlockedNavigation(e.Request.URL)
+	case (forbidden && f == nil) || c.NoSubmit:
+		in.b.workers.Go(func() { in.judgeLater(e, forbidden) })
+	default:
+		in.proceed(e)
+	}
+}
+
+// judgeLater decides on a document request that depends on news from a renderer, which may trail the request.
+func (in *instance) judgeLater(e pausedRequest, forbidden bool) {
+	b := in.b
+	submitted := func() bool {
+		for _, f := range in.frames {
+			if f.submittedTo == e.Request.URL {
+				return true
+			}
+		}
+		return false
+	}
+	if in.config.NoSubmit {
+		_, _ = b.await(b.life, 30*time.Millisecond, func() bool {
+			f := in.frames[e.FrameID]
+			return submitted() || (f != nil && f.parent == nil && f.page.leaving)
+		})
+	}
+	topLevel := false
+	if forbidden {
+		ctx, cancel := context.WithTimeout(b.life, replyTimeout)
+		defer cancel()
+		var target struct{ TargetInfo struct{ Type string } }
+		err := in.root.Call(ctx, proto.TargetGetTargetInfo{TargetID: proto.TargetTargetID(e.FrameID)}, &target)
+		// Only a child frame has no target. Any other doubt blocks.
+		_, unknown := wire.Refusal(err)
+		topLevel = !unknown && target.TargetInfo.Type != "iframe"
+	}
+	b.update(func() {
+		f := in.frames[e.FrameID]
+		// With no clicks to open one, a popup can only be a form's target or the page's own idea.
+		isPopup := f != nil && f.parent == nil && f.page.opener != nil && f.url == "about:blank"
+		switch {
+		case topLevel:
+			in.abort(e)
+			b.noteBlockedHost(hostOf(e.Request.URL))
+		case in.config.NoSubmit && (e.Request.Method != "GET" || isPopup || submitted()):
+			in.abort(e)
+			if f != nil {
+				f.page.noteStoppedSubmission()
+			}
+		default:
+			in.proceed(e)
+		}
+	})
+}
+
+// cause returns the action that a request of this page is due to, and closes the page if it is a popup with
+// nothing else to show.
+func (p *Page) cause() *action {
+	if p.opener != nil && p.main.url == "about:blank" && p.action == nil {
+		p.discard()
+		return p.openerAction()
+	}
+	return p.action
+}
+
+func (p *Page) noteBlockedNavigation(address string) {
+	host := hostOf(address)
+	p.b.noteBlockedHost(host)
+	if a := p.cause(); a != nil {
+		a.blocked = addHost(a.blocked, host)
+	} else if !p.background {
+		p.b.notify(fmt.Sprintf("A navigation to %s was blocked, as --allowed-host does not include it.", host))
+	}
+}
+
+func (p *Page) noteStoppedSubmission() {
+	if a := p.cause(); a != nil {
+		a.stoppedSubmission = true
+	} else {
+		p.b.notify("A form submission was stopped, as --mode allows none.")
+	}
+}
+
+// evictIfForbidden is the last line of defence, against a document that arrives with no request.
+func (p *Page) evictIfForbidden() {
+	hosts := p.in.config.Hosts
+	if !hosts.Empty() && !p.standIn && strings.HasPrefix(p.main.url, "http") && !hosts.AllowsRaw(p.main.url) {
+		p.noteBlockedNavigation(p.main.url)
+		p.session.Post(proto.PageNavigate{URL: "about:blank"})
+	}
+}
+
+func addHost(hosts []string, host string) []string {
+	if slices.Contains(hosts, host) {
+		return hosts
+	}
+	return bounded(hosts, maxBlockedHosts, host)
+}
+
+func (b *Browser) noteBlockedHost(host string) { b.blocked = addHost(b.blocked, host) }
+
+func (in *instance) forwarderConfig() proxy.Config {
+	c := in.config
+	config := proxy.Config{Upstream: c.Proxy}
+	if c.StrictHosts {
+		config.Allow = c.allowsEgress
+		config.Blocked = func(address string) {
+			host := strings.TrimSuffix(strings.TrimSuffix(address, ":443"), ":80")
+			in.b.update(func() { in.b.noteBlockedHost(host) })
+		}
+	}
+	return config
+}
+
+func (c *Config) allowsEgress(hostPort string) bool {
+	return c.Hosts.AllowsAddress(hostPort) || (!c.AssetHosts.Empty() && c.AssetHosts.AllowsAddress(hostPort))
+}
+
+// hostPort returns a URL's host with its port, written out.
+func hostPort(address string) string {
+	host := hostOf(address)
+	switch {
+	case strings.LastIndexByte(host, ':') > strings.LastIndexByte(host, ']'):
+		return host
+	case strings.HasPrefix(address, "https:"):
+		return host + ":443"
+	}
+	return host + ":80"
+}

@@ -1,0 +1,46 @@
+package process
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+var knownFailures = []struct {
+	sign *regexp.Regexp
+	mend string
+}{
+	{
+		regexp.MustCompile(`error while loading shared libraries|Library not loaded`),
+		"A system library is missing. Install it; on Debian or Ubuntu: apt-get install libnss3 libatk-bridge2.0-0 libgtk-3-0 libgbm1 libasound2",
+	},
+	{
+		regexp.MustCompile(`Missing X server|\$DISPLAY|[Cc]annot open display|Failed to connect to Wayland`),
+		"There is no display. Drop --headed, set DISPLAY, or run under xvfb-run",
+	},
+	{
+		regexp.MustCompile(`No usable sandbox|SUID sandbox helper|Failed to move to new namespace|without --no-sandbox`),
+		"There is no usable sandbox. Allow unprivileged user namespaces, or install your distribution's chromium-sandbox; " +
+			"where the machine is itself the sandbox, pass --browser-arg=--no-sandbox",
+	},
+	{
+		regexp.MustCompile(`profile appears to be in use|ProcessSingleton`),
+		"Another browser is using the profile. Close it, or choose another --profile-dir",
+	},
+}
+
+// Diagnose explains why a browser did not start, from what it printed. Call it after Stop.
+func (p *Process) Diagnose() error {
+	p.stderr.mu.Lock()
+	defer p.stderr.mu.Unlock()
+	for _, failure := range knownFailures {
+		for _, line := range p.stderr.lines {
+			if failure.sign.MatchString(line) {
+				return fmt.Errorf("the browser could not start. %s. It said: %.300s", failure.mend, line)
+			}
+		}
+	}
+	said := strings.Join(p.stderr.lines[max(0, len(p.stderr.lines)-3):], " | ")
+	return fmt.Errorf("%s ended or never answered. Check that it is Chrome or Chromium, and run `chromiumfish-mcp doctor`. It said: %.600q",
+		p.cmd.Path, said)
+}

@@ -1,0 +1,134 @@
+// Package profile owns the browser's data folder: a temporary one, or one that the user keeps.
+package profile
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gofrs/flock"
+)
+
+const temporaryPrefix = "chromiumfish-mcp-profile-"
+
+// Profile is a data folder that this process holds the lock of.
+type Profile struct {
+	Dir       string
+	lock      *flock.Flock
+	temporary bool
+}
+
+// Temporary makes a profile that Release deletes.
+func Temporary() (*Profile, error) {
+	dir := filepath.Join(os.TempDir(), temporaryPrefix+rand.Text()[:12])
+	// The lock comes first, so that Sweep never finds a live folder without one.
+	p := &Profile{Dir: dir, lock: flock.New(dir + ".lock"), temporary: true}
+	_, err := p.lock.TryLock()
+	if err == nil {
+		err = os.Mkdir(dir, 0o700)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("no temporary profile can be made: %w. Set TMPDIR to a folder that you can write", err)
+	}
+	return p, nil
+}
+
+// Sweep deletes the temporary profiles of servers that were killed.
+func Sweep() {
+	entries, _ := os.ReadDir(os.TempDir())
+	for _, entry := range entries {
+		if !entry.IsDir() || !strings.HasPrefix(entry.Name(), temporaryPrefix) {
+			continue
+		}
+		dir := filepath.Join(os.TempDir(), entry.Name())
+		left := &Profile{Dir: dir, lock: flock.New(dir + ".lock"), temporary: true}
+		if locked, _ := left.lock.TryLock(); locked {
+			left.Release()
+		}
+	}
+}
+
+// Release unlocks the profile and deletes a temporary one. The browser must have exited.
+func (p *Profile) Release() {
+	// A killed browser leaves its socket's folder behind, outside the profile.
+	if socket, err := os.Readlink(filepath.Join(p.Dir, "SingletonSocket")); err == nil && filepath.Base(socket) == "SingletonSocket" {
+		folder := filepath.Dir(socket)
+		for _, path := range []string{socket, filepath.Join(folder, "SingletonCookie"), folder} {
+			_ = os.Remove(path)
+		}
+	}
+	if p.temporary && os.RemoveAll(p.Dir) != nil {
+		// A dying child may have written one more file.
+		_ = os.RemoveAll(p.Dir)
+	}
+	_ = p.lock.Close()
+	if p.temporary {
+		_ = os.Remove(p.lock.Path())
+	}
+}
+
+// SetPreferences writes Chromium preferences, named by dotted path, and keeps all others.
+func (p *Profile) SetPreferences(values map[string]any) error {
+	name := filepath.Join("Default", "Preferences")
+	preferences := map[string]any{}
+	if err := p.ReadJSON(name, &preferences); err != nil {
+		// Chromium would discard a damaged file too.
+		preferences = map[string]any{}
+	}
+	for path, value := range values {
+		at, keys := preferences, strings.Split(path, ".")
+		for _, key := range keys[:len(keys)-1] {
+			next, ok := at[key].(map[string]any)
+			if !ok {
+				next = map[string]any{}
+				at[key] = next
+			}
+			at = next
+		}
+		at[keys[len(keys)-1]] = value
+	}
+	return p.WriteJSON(name, preferences)
+}
+
+// ReadJSON decodes a file of the profile into out, which a missing file leaves as it is.
+func (p *Profile) ReadJSON(name string, out any) error {
+	return readJSON(filepath.Join(p.Dir, name), out)
+}
+
+func readJSON(path string, out any) error {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	decoder := json.NewDecoder(file)
+	decoder.UseNumber()
+	if err := decoder.Decode(out); err != nil {
+		return fmt.Errorf("%s is damaged: %w", path, err)
+	}
+	return nil
+}
+
+// WriteJSON replaces a file of the profile atomically, for its owner alone.
+func (p *Profile) WriteJSON(name string, value any) error {
+	path := filepath.Join(p.Dir, name)
+	data, err := json.MarshalIndent(value, "", " ")
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	if err := os.WriteFile(path+".new", data, 0o600); err != nil {
+		return err
+	}
+	return os.Rename(path+".new", path)
+}

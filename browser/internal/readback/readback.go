@@ -1,0 +1,100 @@
+// Package readback judges whether a field that holds something other than what was typed has kept its meaning.
+package readback
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+var (
+	number      = regexp.MustCompile(`^-?\d*\.?\d+$`)
+	grouped     = regexp.MustCompile(`^-?\d{1,3}(\.\d{3})+$`)
+	decimalTail = regexp.MustCompile(`[.,]\d{1,2}$`)
+	countryCode = regexp.MustCompile(`^\+\d{1,3}[^\d]`)
+)
+
+// Reformatted says whether held is typed with only its separators, symbols or letter case changed.
+func Reformatted(held, typed string) bool {
+	held, typed = strings.TrimSpace(held), strings.TrimSpace(typed)
+	if typed == "" {
+		// A mask shows its template when it is empty.
+		return essence(countryCode.ReplaceAllString(held+" ", "")) == ""
+	}
+	if held != typed && strings.HasPrefix(typed, held) {
+		return sameNumber(held, typed)
+	}
+	// A symbol that is no separator, such as the @ of an address, is content.
+	for _, char := range typed {
+		if !isEssential(char) && !unicode.IsSpace(char) && !strings.ContainsRune("-()/.,:+", char) && strings.Count(held, string(char)) < strings.Count(typed, string(char)) {
+			return false
+		}
+	}
+	if number.MatchString(typed) && (strings.ContainsAny(typed, "-.") || looksLikeAmount(held)) {
+		return sameNumber(held, typed)
+	}
+	if strings.ContainsFunc(typed, unicode.IsLetter) && strings.Count(held, ".") < strings.Count(typed, ".") {
+		return false
+	}
+	return essence(held) == essence(typed) || essence(countryCode.ReplaceAllString(held, "")) == essence(typed)
+}
+
+func amountOf(text string) string {
+	return strings.TrimFunc(strings.Map(func(char rune) rune {
+		if unicode.IsSpace(char) || unicode.Is(unicode.Sc, char) || char == '\'' {
+			return -1
+		}
+		return char
+	}, text), func(char rune) bool { return char == '%' })
+}
+
+// looksLikeAmount tells 12.34 and 1,234.00 from a date or a phone number with dots in it.
+func looksLikeAmount(held string) bool {
+	amount := amountOf(held)
+	tail := decimalTail.FindString(amount)
+	return tail != "" && strings.Count(amount, tail[:1]) == 1 && !strings.ContainsAny(amount[1:], "-/")
+}
+
+func sameNumber(held, typed string) bool {
+	wanted, err := strconv.ParseFloat(typed, 64)
+	if err != nil {
+		return false
+	}
+	amount := amountOf(held)
+	readings := []string{strings.ReplaceAll(amount, ",", "")}
+	if strings.Contains(amount, ",") || grouped.MatchString(amount) {
+		readings = append(readings, strings.NewReplacer(".", "", ",", ".").Replace(amount))
+	}
+	return slices.ContainsFunc(readings, func(reading string) bool {
+		value, err := strconv.ParseFloat(reading, 64)
+		return err == nil && value == wanted && (len(essence(held)) >= len(essence(typed)) || strings.Contains(typed, "."))
+	})
+}
+
+func isEssential(char rune) bool { return unicode.IsLetter(char) || unicode.IsDigit(char) }
+
+func essence(text string) string {
+	return strings.Map(func(char rune) rune {
+		if isEssential(char) {
+			return unicode.ToLower(char)
+		}
+		return -1
+	}, text)
+}
+
+// SameWords says whether two texts differ in white space alone.
+func SameWords(held, typed string) bool {
+	return slices.Equal(strings.Fields(held), strings.Fields(typed))
+}
+
+// ShowsPart says whether each line of held is in typed, for an editor that keeps only some lines in the page.
+func ShowsPart(held, typed string) bool {
+	for line := range strings.Lines(held) {
+		if !strings.Contains(typed, strings.TrimSpace(line)) {
+			return false
+		}
+	}
+	return strings.TrimSpace(held) != ""
+}

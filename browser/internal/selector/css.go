@@ -1,0 +1,97 @@
+package selector
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// Part is a compound selector with the combinator that joins it to the one before.
+type Part struct {
+	Combinator string `json:"combinator"`
+	Compound   string `json:"compound"`
+}
+
+var (
+	cssEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\a `, "\r", `\d `, "\f", `\c `)
+	cssEscape  = regexp.MustCompile(`(?s)^\\([0-9a-fA-F]{1,6} ?|.)`)
+	extension  = regexp.MustCompile(`^:(has-text|text|text-is|text-matches|contains|visible|nth-match|light|left-of|right-of|above|below|near)($|[^\w-])`)
+	locator    = regexp.MustCompile(`^(page\.)?(getBy\w+|locator)\(`)
+)
+
+// parseCSS splits a selector list at its top-level commas and combinators, which lets the page script match
+// across shadow roots. The browser judges the rest of the syntax.
+func parseCSS(source string) (Step, error) {
+	if locator.MatchString(source) {
+		return Step{}, fmt.Errorf("locator calls are not supported. %s", supported)
+	}
+	chains := [][]Part{nil}
+	next, depth := Part{}, 0
+	flush := func() {
+		if next.Compound == "" {
+			return
+		}
+		chain := &chains[len(chains)-1]
+		if len(*chain) == 0 && strings.TrimSpace(next.Combinator) != "" {
+			*chain = append(*chain, Part{Compound: ":scope"})
+		}
+		*chain = append(*chain, next)
+		next = Part{Combinator: " "}
+	}
+	for rest := source; rest != ""; {
+		token := rest[:1]
+		if _, length, ok := unquote(rest); ok {
+			token = rest[:length]
+		} else if token == `\` && len(rest) > 1 {
+			token = cssEscape.FindString(rest)
+		} else if token == ":" && extension.MatchString(rest) {
+			return Step{}, fmt.Errorf(":%s is not CSS and is not supported. %s", extension.FindStringSubmatch(rest)[1], supported)
+		}
+		rest = rest[len(token):]
+		switch {
+		case depth == 0 && strings.Contains(" \t\r\n", token):
+			flush()
+		case depth == 0 && strings.Contains(">+~,", token):
+			flush()
+			if next.Combinator != "" && next.Combinator != " " || token == "," && len(chains[len(chains)-1]) == 0 {
+				return Step{}, incomplete(source)
+			}
+			next.Combinator = token
+			if token == "," {
+				chains, next = append(chains, nil), Part{}
+			}
+		default:
+			if token == "(" || token == "[" {
+				depth++
+			} else if token == ")" || token == "]" {
+				depth--
+			}
+			next.Compound += token
+		}
+	}
+	flush()
+	if depth != 0 || next.Combinator != " " {
+		return Step{}, incomplete(source)
+	}
+	return Step{Engine: "css", Value: join(chains), Chains: chains}, nil
+}
+
+func incomplete(source string) error {
+	return fmt.Errorf("%q is not a complete CSS selector. %s", source, supported)
+}
+
+func join(chains [][]Part) string {
+	var out strings.Builder
+	for i, chain := range chains {
+		if i > 0 {
+			out.WriteString(", ")
+		}
+		for j, part := range chain {
+			if j > 0 {
+				out.WriteString(part.Combinator)
+			}
+			out.WriteString(part.Compound)
+		}
+	}
+	return out.String()
+}

@@ -1,0 +1,96 @@
+package selector
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+var (
+	roleName      = regexp.MustCompile(`^[A-Za-z][\w-]*`)
+	attributeHead = regexp.MustCompile(`^\s*\[\s*([a-z-]+)\s*([*^$]?=)?\s*`)
+	patternValue  = regexp.MustCompile(`^/((?:\\.|\[(?:\\.|[^\]\\])*\]|[^/\\\[])+)/([a-z]*)\s*\]`)
+	quotedTail    = regexp.MustCompile(`^\s*([iIsS]?)\s*\]`)
+)
+
+func parseRole(body string) (Step, error) {
+	role := roleName.FindString(body)
+	malformed := fmt.Errorf(`role=%s is malformed. Write it as role=button[name="Save"]`, body)
+	if role == "" {
+		return Step{}, malformed
+	}
+	step := Step{Engine: "role", Value: strings.ToLower(role), States: map[string]bool{}}
+	for rest := body[len(role):]; rest != ""; {
+		head := attributeHead.FindStringSubmatch(rest)
+		if head == nil {
+			return Step{}, malformed
+		}
+		match, length := parseValue(rest[len(head[0]):], head[2])
+		if length == 0 {
+			return Step{}, malformed
+		}
+		rest = rest[len(head[0])+length:]
+		if err := step.setAttribute(head[1], match); err != nil {
+			return Step{}, err
+		}
+	}
+	return step, nil
+}
+
+// parseValue reads up to and including the closing bracket; length 0 means that there is none.
+func parseValue(source, op string) (match TextMatch, length int) {
+	if parts := patternValue.FindStringSubmatch(source); parts != nil {
+		return TextMatch{Op: "regex", Value: parts[1], Flags: parts[2]}, len(parts[0])
+	}
+	value, length, quoted := unquote(source)
+	flag := ""
+	if quoted {
+		tail := quotedTail.FindStringSubmatch(source[length:])
+		if tail == nil {
+			return TextMatch{}, 0
+		}
+		flag, length = strings.ToLower(tail[1]), length+len(tail[0])
+	} else {
+		length = strings.IndexByte(source, ']') + 1
+		value = strings.TrimSpace(source[:max(0, length-1)])
+		if strings.HasPrefix(value, `"`) || strings.HasPrefix(value, "'") {
+			return TextMatch{}, 0
+		}
+	}
+	if op == "=" && flag == "" {
+		op = "auto"
+	}
+	return TextMatch{Op: op, Value: value, IgnoreCase: flag == "i"}, length
+}
+
+func (s *Step) setAttribute(name string, match TextMatch) (err error) {
+	on := true
+	switch name {
+	case "name":
+		if match.Op == "" {
+			return fmt.Errorf(`[name] needs a value, as in role=%s[name="Save"]`, s.Value)
+		}
+		s.Text = &match
+		return nil
+	case "level":
+		if s.Level, err = strconv.Atoi(match.Value); err != nil {
+			return fmt.Errorf("[level] needs a number, as in role=%s[level=2]", s.Value)
+		}
+		return nil
+	case "include-hidden", "checked", "disabled", "expanded", "pressed", "selected":
+		if match.Op != "" {
+			if on, err = strconv.ParseBool(match.Value); err != nil {
+				return fmt.Errorf("[%s] takes true or false, not %q", name, match.Value)
+			}
+		}
+	default:
+		return fmt.Errorf("role= has no [%s]. It takes name, level, checked, disabled, expanded, pressed, selected and include-hidden", name)
+	}
+	if name == "include-hidden" {
+		s.IncludeHidden = on
+	} else {
+		s.States[name] = on
+	}
+	return nil
+}

@@ -1,0 +1,129 @@
+// What an action made appear: the visible text and controls after it, less those before it.
+
+/** @typedef {{texts: Map<Text, string>, controls: Set<Element>, roots: ShadowRoot[]}} Sight */
+
+/** @type {{before: Sight, counts: Map<number, number>, invalid: Set<Element>, told: Set<string>, stop: AbortController} | null} */
+let watch = null;
+
+const CONTROL_TAGS = new Set(['a', 'button', 'input', 'select', 'textarea', 'summary']);
+
+/** @returns {Sight} */
+function look() {
+  /** @type {Sight} */
+  const sight = { texts: new Map(), controls: new Set(), roots: [] };
+  /** @param {Element} el */
+  const visit = (el) => {
+    if (el.shadowRoot) sight.roots.push(el.shadowRoot);
+    const drawn = el.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+    if (CONTROL_TAGS.has(el.localName) || el.hasAttribute('role') || el.hasAttribute('contenteditable')) {
+      if (drawn || (el instanceof HTMLInputElement && isVisible(standIn(el)))) sight.controls.add(el);
+      // What was typed is reported as the field's value.
+      if (el instanceof HTMLSelectElement || el instanceof HTMLTextAreaElement || isEditingHost(el)) return;
+    }
+    if (!drawn && (!isRendered(el) || getComputedStyle(el).opacity === '0')) return;
+    const shown = drawn ? !(el instanceof HTMLDetailsElement) || el.open : showsOwnText(el);
+    for (const child of flatChildren(el)) {
+      if (child instanceof Element) visit(child);
+      else if (shown && child instanceof Text && /\S/.test(child.data)) sight.texts.set(child, child.data);
+    }
+  };
+  visit(bodyElement());
+  return sight;
+}
+
+/** @param {string} text @returns {number} */
+function textHash(text) {
+  let hash = 0;
+  for (let i = 0; i < text.length; i++) hash = (Math.imul(hash, 31) + text.charCodeAt(i)) | 0;
+  return hash;
+}
+
+/** @param {Iterable<number>} hashes @returns {Map<number, number>} */
+function tally(hashes) {
+  const counts = new Map();
+  for (const hash of hashes) counts.set(hash, (counts.get(hash) ?? 0) + 1);
+  return counts;
+}
+
+/** Starts watching. The hashes it returns let the next document tell its own text from this one's.
+ * @returns {number[]} */
+function beginWatch() {
+  watch?.stop.abort();
+  const before = look();
+  const hashes = [...before.texts.values()].map(textHash);
+  const invalid = new Set();
+  watch = { before, counts: tally(hashes), invalid, told: new Set(complaints(before, invalid)), stop: new AbortController() };
+  for (const root of [document, ...before.roots]) {
+    root.addEventListener('invalid', (event) => invalid.add(event.target), { capture: true, signal: watch.stop.signal });
+  }
+  beginSettling(before.roots);
+  return hashes.slice(0, 1500);
+}
+
+/** Messages of fields that the browser or the page has rejected.
+ * @param {Sight} sight @param {Set<Element>} invalid @returns {string[]} */
+function complaints(sight, invalid) {
+  const messages = [];
+  for (const el of new Set([...invalid, ...sight.controls])) {
+    if (!invalid.has(el) && el.getAttribute('aria-invalid') !== 'true') continue;
+    const explained = [...referencedBy(el, 'aria-errormessage'), ...referencedBy(el, 'aria-describedby')]
+      .filter(isVisible).map((source) => flatText(source, 200)).join(' ');
+    const native = /** @type {HTMLInputElement} */ (el).validationMessage;
+    const message = invalid.has(el) ? native : explained || native || 'marked as invalid';
+    if (message) messages.push(clip(squeeze(`${printedName(el) || el.getAttribute('name') || el.localName}: ${message}`), 200));
+  }
+  return messages;
+}
+
+/** @param {Node} node @returns {boolean} */
+function isErrorText(node) {
+  let depth = 0;
+  return flatClosest(node, (el) => depth++ < 4 && el.localName !== 'body' &&
+    el.matches('[role=alert],[class*=error i],[class*=invalid i],[class*=danger i],[id*=error i]') && !el.querySelector('input,select,textarea')) !== null;
+}
+
+/** @param {Text} node @returns {boolean} */
+function isTicking(node) {
+  return [node, node.parentNode].some((at) => at && (restless.get(at)?.count ?? 0) > 12);
+}
+
+/** Ends the watch. In a new document, `earlier` holds the hashes of the old one's text.
+ * @param {number[] | null} earlier @returns {{text: string[], validation: string[], controls: Control[], more: number, stopped: boolean, title: string}} */
+function endWatch(earlier) {
+  const watched = earlier ? null : watch;
+  watch?.stop.abort();
+  watch = null;
+  const now = look();
+  const counts = watched?.counts ?? tally(earlier ?? []);
+  const isKnown = (/** @type {string} */ text) => {
+    const hash = textHash(text);
+    const left = counts.get(hash) ?? 0;
+    counts.set(hash, left - 1);
+    return left > 0;
+  };
+  // Untouched nodes claim their text first, so that only a real addition is left over.
+  const touched = [...now.texts].filter(([node, text]) => watched?.before.texts.get(node) !== text || !isKnown(text));
+  const appeared = touched.filter(([node, text]) => !isKnown(text) && !isTicking(node)).map(([node]) => node);
+
+  const fresh = [...now.controls].filter((el) => !watched?.before.controls.has(el) && isListed(el));
+  const controls = describeAll(fresh.slice(0, 12));
+  const names = new Set(controls.map((control) => control.name));
+  const validation = complaints(now, watched?.invalid ?? new Set()).filter((message) => !watched?.told.has(message));
+  /** @type {Set<string>} */
+  const text = new Set();
+  const blocks = Map.groupBy(appeared.slice(0, 2000), (node) => flatClosest(node, (el) => !isInline(el)) ?? bodyElement());
+  for (const [block, nodes] of blocks) {
+    const isError = nodes.some(isErrorText);
+    if (!isError && text.size >= 40) continue;
+    // A short line is given whole, since "3" says less than "Items: 3".
+    const whole = block.childNodes.length < 12 && block.localName !== 'body' ? flatText(block, 160) : '';
+    const line = clip(squeeze(whole && whole.length <= 160 && !whole.includes('\n') ? whole : nodes.map((node) => node.data).join(' ')), 300);
+    if (!line || names.has(line) || validation.some((message) => message.includes(line))) continue;
+    if (isError) validation.push(line);
+    else text.add(line);
+  }
+  const world = /** @type {{stoppedSubmissions?: number}} */ (globalThis);
+  const stopped = Boolean(world.stoppedSubmissions);
+  if (stopped) world.stoppedSubmissions = 0;
+  return { text: [...text], validation: validation.slice(0, 10), controls, more: fresh.length - controls.length, stopped, title: pageTitle() };
+}

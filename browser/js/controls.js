@@ -1,0 +1,237 @@
+// Finds and describes the controls that a snapshot lists.
+
+/**
+ * @typedef {{node: number, role?: string, name?: string, state?: string, context?: string, row?: string,
+ *   href?: string, frame?: string, box?: Box}} Control
+ * @typedef {{x: number, y: number, width: number, height: number}} Box
+ */
+
+/** @param {Element} el @returns {boolean} */
+function startsPointerCursor(el) {
+  if (getComputedStyle(el).cursor !== 'pointer') return false;
+  const parent = flatParent(el);
+  return !parent || isCollection(parent) || getComputedStyle(parent).cursor !== 'pointer';
+}
+
+/** @param {Element} el @returns {boolean} */
+function isCollection(el) {
+  return /^(html|body|ul|ol|table|tbody|form)$/.test(el.localName);
+}
+
+/** Whether an element with no control's role still takes clicks.
+ * @param {Element} el @returns {boolean} */
+function isClickable(el) {
+  const pointer = startsPointerCursor(el);
+  if (!pointer && !listenedTo.has(el) && !el.hasAttribute('onclick')) return false;
+  if (isCollection(el) || flatClosest(flatParent(el), (at) => PRESSABLE_ROLES.has(roleOf(at)))) return false;
+  if (flatClosest(el, (at) => at instanceof HTMLLabelElement && at.control?.matches(':not([type=file])'))) return false;
+  const inner = deepElements(el);
+  if (!inner.some(isControl)) return pointer || inner.length < 30;
+  // Around other controls a listener is mostly delegation; a card shows a pointer and has text of its own.
+  return (pointer || el.hasAttribute('onclick')) && flatText(el, 1, isControl) !== '' && !el.shadowRoot;
+}
+
+/** What a person clicks to work el: el itself, or the label of a checkbox that styling has hidden.
+ * @param {Element} el @returns {Element} */
+function standIn(el) {
+  if (!(el instanceof HTMLInputElement) || !/^(checkbox|radio)$/.test(el.type)) return el;
+  const box = el.getBoundingClientRect();
+  if (isVisible(el) && box.width > 2 && box.height > 2 && box.right + scrollX > 0) return el;
+  return labelsOf(el).find(isVisible) ?? el;
+}
+
+/** @param {Element} el @returns {boolean} */
+function isListed(el) {
+  return (isControl(el) || isClickable(el)) && isVisible(standIn(el));
+}
+
+/** Listed elements and frame owners under the roots, in document order.
+ * @param {Element[]} roots @returns {Generator<Element>} */
+function* controlsUnder(roots) {
+  /** @type {Node[]} */
+  const stack = [...roots].reverse();
+  const seen = new Set();
+  for (let el = stack.pop(); el; el = stack.pop()) {
+    if (!(el instanceof Element) || (roots.length > 1 && seen.has(el))) continue;
+    if (roots.length > 1) seen.add(el);
+    if (!isRendered(el) && !(el instanceof HTMLInputElement)) continue;
+    if (frameIds.has(el) ? isVisible(el) : isListed(el)) yield el;
+    if (el instanceof HTMLSelectElement) continue;
+    const children = flatChildren(el);
+    for (let i = children.length - 1; i >= 0; i--) if (children[i].nodeType === Node.ELEMENT_NODE) stack.push(children[i]);
+  }
+}
+
+/** @param {HTMLSelectElement} select @returns {string[]} */
+function selectState(select) {
+  const selected = [...select.selectedOptions];
+  const options = [...select.options];
+  const shown = options.slice(0, 20).map((option) => ({ value: clip(option.value, 120), label: clip(squeeze(option.label), 80) }));
+  return [
+    `selected=${JSON.stringify(selected.slice(0, 20).map((option) => clip(option.value, 120)))}`,
+    selected.length > 20 ? `selectedShown=20/${selected.length}` : '',
+    `options=${JSON.stringify(shown)}`,
+    options.length > 20 ? `optionsShown=20/${options.length}` : '',
+  ];
+}
+
+/** @param {Element} el @returns {string} */
+function valueState(el) {
+  if (el instanceof HTMLSelectElement) return selectState(el).filter(Boolean).join(' ');
+  if (el instanceof HTMLInputElement && /^(checkbox|radio|file|button|submit|reset|image)$/.test(el.type)) return '';
+  const role = roleOf(el);
+  if (!(el instanceof HTMLInputElement) && !TEXT_ROLES.has(role) && role !== 'slider') return '';
+  const value = valueOf(el);
+  if (isConcealed(el)) return value ? 'value=<redacted>' : '';
+  return `value=${JSON.stringify(clip(value, 120))}`;
+}
+
+/** @param {Element} el @returns {string} */
+function stateOf(el) {
+  const either = (/** @type {boolean | null} */ state, /** @type {string} */ on, off = '') => (state === null ? '' : state ? on : off);
+  return [
+    el instanceof HTMLInputElement ? `type=${el.type}` : '',
+    either(isDisabled(el), 'disabled'),
+    either(checkedState(el), 'checked', 'unchecked'),
+    either(expandedState(el), 'expanded', 'collapsed'),
+    either(ariaFlag(el, 'aria-selected'), 'selected'),
+    either(ariaFlag(el, 'aria-pressed'), 'pressed'),
+    valueState(el),
+    either(!isControl(el), 'clickable'),
+  ].filter(Boolean).join(' ');
+}
+
+/** @param {Element} el @returns {string} */
+function hrefOf(el) {
+  return el instanceof HTMLAnchorElement ? clip(el.href, 300) : '';
+}
+
+/** The text that tells el from its twins: its row's, else what stands just before it.
+ * @param {Element} el @param {Element[]} twins @returns {string} */
+function contextOf(el, twins) {
+  const skip = (/** @type {Element} */ at) => at === el || (isControl(at) && roleOf(at) !== 'link');
+  const isOwn = (/** @type {Element} */ at) => at.localName !== 'body' && !twins.some((twin) => flatContains(at, twin));
+  const row = flatClosest(el, (at) => at.matches('tr,[role=row]'));
+  let top = row && isOwn(row) ? row : el;
+  let text = top === el ? '' : flatText(top, 80, skip);
+  for (let at = flatParent(top); !text && at && isOwn(at) && at.childElementCount < 30; at = flatParent(at)) {
+    top = at;
+    text = flatText(at, 80, skip);
+  }
+  let before = top.previousSibling;
+  for (let steps = 0; !text && before && steps < 4; steps++, before = before.previousSibling) {
+    if (before instanceof Text) text = before.data.trim();
+    else if (before instanceof Element && isRendered(before) && !skip(before)) text = flatText(before, 80, skip);
+  }
+  return clip(squeeze(text), 80);
+}
+
+/** The first text of el's row. It stays while prices tick, and changes when a virtual list reuses the row.
+ * @param {Element} el @returns {string} */
+function rowKey(el) {
+  const skip = (/** @type {Element} */ at) => at === el || (isControl(at) && roleOf(at) !== 'link');
+  const row = flatClosest(flatParent(el), (at) => at.matches('tr,li,[role=row],[role=listitem],[data-index],[aria-rowindex]'));
+  return row ? clip(flatText(row, 1, skip).split('\n')[0], 80) : '';
+}
+
+/** @param {Element} el @returns {Control} */
+function describe(el) {
+  const frame = frameIds.get(el);
+  if (frame) return { node: numberOf(el), frame };
+  restingFor(el);
+  return { node: numberOf(el), role: printedRole(el), name: printedName(el), state: stateOf(el), href: hrefOf(el) };
+}
+
+/** @typedef {{el: Element, control: Control}} Entry */
+
+/** Adds context to the entries that are nameless or share a name with a different control.
+ * @param {Entry[]} wanted @param {Entry[]} among @returns {Control[]} */
+function withContext(wanted, among) {
+  const byName = Map.groupBy(among, ({ control }) => `${control.role} ${control.name}`);
+  const chosen = new Set(wanted);
+  for (const group of byName.values()) {
+    const first = group[0].control;
+    const alike = group.length === 1 || (first.href && group.every(({ control }) => control.href === first.href));
+    if (first.frame || (first.name && alike)) continue;
+    group.forEach((entry, i) => {
+      if (!chosen.has(entry)) return;
+      entry.control.context = contextOf(entry.el, [group[i - 1], group[i + 1]].flatMap((twin) => twin?.el ?? []));
+      entry.control.row = rowKey(entry.el);
+    });
+  }
+  return wanted.map(({ control }) => control);
+}
+
+/** @param {Element[]} elements @returns {Control[]} */
+function describeAll(elements) {
+  const entries = elements.map((el) => ({ el, control: describe(el) }));
+  return withContext(entries, entries);
+}
+
+/** The walk behind this frame's latest snapshot, kept so that a cursor can go on with it.
+ * @type {{walk: Generator<Element>, entries: Entry[], given: number} | null} */
+let listing = null;
+
+/** @param {SelectorStep[] | null} scope @param {number} count @returns {{controls: Control[], more: boolean}} */
+function startListing(scope, count) {
+  const roots = scope ? queryAll(scope) : [bodyElement()];
+  if (!roots.length) throw new Refusal('not_found', 'the scope matches nothing. Correct it, or leave it out');
+  listing = { walk: controlsUnder(roots), entries: [], given: 0 };
+  return continueListing(count);
+}
+
+/** @param {number} count @returns {{controls: Control[], more: boolean}} */
+function continueListing(count) {
+  if (!listing) throw new Refusal('stale_cursor', 'the page has changed since that snapshot. Take a new one');
+  const { walk, entries, given } = listing;
+  // Reading a little ahead shows whether the last controls have twins further on.
+  while (entries.length < given + count + 25) {
+    const next = walk.next();
+    if (next.done) break;
+    entries.push({ el: next.value, control: describe(next.value) });
+  }
+  listing.given = Math.min(entries.length, given + count);
+  const controls = withContext(entries.slice(given, listing.given), entries.slice(Math.max(0, given - 500)));
+  return { controls, more: entries.length > listing.given };
+}
+
+/** Controls whose name, or failing that whose row, has the text. Frame owners come along.
+ * @param {string} text @param {string} role @param {number} limit @returns {{controls: Control[], total: number}} */
+function searchControls(text, role, limit) {
+  const test = textTest({ op: '*=', value: text, ignoreCase: true });
+  const all = [...controlsUnder([bodyElement()])];
+  const candidates = all.filter((el) => !frameIds.has(el) && (!role || hasRole(el, role)));
+  const names = new Map(candidates.map((el) => [el, nameOf(el) || printedName(el)]));
+  const isExact = (/** @type {Element} */ el) => Number(names.get(el)?.toLowerCase() === squeeze(text).toLowerCase());
+  let found = candidates.filter((el) => test(names.get(el) ?? '')).sort((a, b) => isExact(b) - isExact(a));
+  const byRow = !found.length;
+  if (byRow) {
+    const rows = queryText(document, { op: '*=', value: text, ignoreCase: true }).filter(isVisible).slice(0, limit)
+      .map((el) => flatClosest(el, (at) => at.matches('tr,li,[role=row],[role=listitem]')) ?? (el.localName === 'body' ? el : flatParent(el)));
+    const rowSet = new Set(rows.filter((row) => row?.localName !== 'body'));
+    found = candidates.filter((el) => flatClosest(el, (at) => rowSet.has(at)));
+  }
+  const shown = found.slice(0, limit);
+  const controls = describeAll(shown);
+  if (byRow) controls.forEach((control, i) => Object.assign(control, { context: contextOf(shown[i], []), row: rowKey(shown[i]) }));
+  return { controls: [...controls, ...all.filter((el) => frameIds.has(el)).map(describe)], total: found.length };
+}
+
+/** Controls with their boxes, for drawing on a screenshot.
+ * @param {boolean} wholePage @param {number} limit @returns {Control[]} */
+function boxedControls(wholePage, limit) {
+  /** @type {Element[]} */
+  const elements = [];
+  for (const el of controlsUnder([bodyElement()])) {
+    if (wholePage || inViewport(plainBox(boxOf(standIn(el))))) elements.push(el);
+    if (elements.length >= limit) break;
+  }
+  return describeAll(elements).map((control, i) => ({ ...control, box: plainBox(boxOf(standIn(elements[i]))) }));
+}
+
+/** What a ref is checked against before it is used.
+ * @param {number} number @returns {Control} */
+function identify(number) {
+  const el = elementAt(number);
+  return { ...describe(el), row: rowKey(el) };
+}

@@ -1,0 +1,189 @@
+// The flat tree (open shadow roots and slots resolved), visibility and text.
+
+/** A failure that the caller can act on; Go turns it into a tool error. */
+class Refusal extends Error {
+  /** @param {string} code @param {string} message */
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+}
+
+const UNRENDERED = new Set(['script', 'style', 'noscript', 'template', 'head']);
+
+/** @param {Node} node @returns {Node[]} */
+function flatChildren(node) {
+  if (node instanceof HTMLSlotElement) {
+    const assigned = node.assignedNodes();
+    if (assigned.length) return assigned;
+  }
+  const children = [];
+  const parent = /** @type {Element} */ (node).shadowRoot ?? node;
+  for (let child = parent.firstChild; child; child = child.nextSibling) children.push(child);
+  return children;
+}
+
+/** @param {Node} node @returns {Element | null} */
+function composedParent(node) {
+  return node.parentNode instanceof ShadowRoot ? node.parentNode.host : node.parentElement;
+}
+
+/** @param {Node} node @returns {Element | null} */
+function flatParent(node) {
+  return /** @type {Element} */ (node).assignedSlot ?? composedParent(node);
+}
+
+/** @param {Node | null} node @param {(el: Element) => unknown} test @returns {Element | null} */
+function flatClosest(node, test) {
+  for (let at = node; at; at = flatParent(at)) {
+    if (at instanceof Element && test(at)) return at;
+  }
+  return null;
+}
+
+/** @param {Element} outer @param {Node | null} inner @returns {boolean} */
+function flatContains(outer, inner) {
+  return flatClosest(inner, (el) => el === outer) !== null;
+}
+
+/** Every element under root in document order, through open shadow roots.
+ * @param {ParentNode} root @param {Element[]} found @returns {Element[]} */
+function deepElements(root, found = []) {
+  if (root instanceof Element && root.shadowRoot) deepElements(root.shadowRoot, found);
+  const all = root.querySelectorAll('*');
+  for (let i = 0; i < all.length; i++) {
+    const el = all[i];
+    found.push(el);
+    if (el.shadowRoot) deepElements(el.shadowRoot, found);
+  }
+  return found;
+}
+
+/** @param {ParentNode} root @returns {ShadowRoot[]} */
+function shadowRootsIn(root) {
+  const roots = root instanceof Element && root.shadowRoot ? [root.shadowRoot] : [];
+  for (const el of deepElements(root)) if (el.shadowRoot) roots.push(el.shadowRoot);
+  return roots;
+}
+
+/** @returns {Element | null} */
+function focusedElement() {
+  let el = document.activeElement;
+  while (el?.shadowRoot?.activeElement) el = el.shadowRoot.activeElement;
+  return el;
+}
+
+/** Whether el or anything under it can be laid out.
+ * @param {Element} el @returns {boolean} */
+function isRendered(el) {
+  if (el.checkVisibility()) return true;
+  const parent = flatParent(el);
+  return parent !== null && getComputedStyle(el).display === 'contents' && isRendered(parent);
+}
+
+/** The element's box or, for one that only wraps, its first child's.
+ * @param {Element} el @returns {DOMRect | null} */
+function boxOf(el) {
+  const box = el.getBoundingClientRect();
+  if (box.width > 0 && box.height > 0) return box;
+  const style = getComputedStyle(el);
+  if (style.display !== 'contents' && style.display !== 'inline') return null;
+  for (const child of flatChildren(el)) {
+    const inner = child instanceof Element ? boxOf(child) : textBox(child);
+    if (inner) return inner;
+  }
+  return null;
+}
+
+/** @param {Node} node @returns {DOMRect | null} */
+function textBox(node) {
+  const range = document.createRange();
+  range.selectNodeContents(node);
+  const box = range.getBoundingClientRect();
+  return box.width > 0 && box.height > 0 ? box : null;
+}
+
+/** @param {Element} el @returns {boolean} */
+function isVisible(el) {
+  return isRendered(el) && getComputedStyle(el).visibility === 'visible' && boxOf(el) !== null;
+}
+
+/** Whether text directly inside a rendered element is drawn.
+ * @param {Element} el @returns {boolean} */
+function showsOwnText(el) {
+  if (el instanceof HTMLDetailsElement && !el.open) return false;
+  if (el instanceof HTMLTextAreaElement || el instanceof HTMLIFrameElement || el instanceof HTMLMediaElement) return false;
+  const style = getComputedStyle(el);
+  return style.visibility === 'visible' && style.contentVisibility !== 'hidden';
+}
+
+/** @param {Element} el @returns {boolean} */
+function isInline(el) {
+  const display = getComputedStyle(el).display;
+  return display === 'inline' || display === 'contents';
+}
+
+/** @param {string | null | undefined} text @returns {string} */
+function squeeze(text) {
+  return (text ?? '').replace(/[\u200b\u00ad]/g, '').replace(/\s+/g, ' ').trim();
+}
+
+/** Cuts between characters.
+ * @param {string} text @param {number} max @returns {string} */
+function clip(text, max) {
+  return text.length <= max ? text : text.slice(0, max).replace(/[\ud800-\udbff]$/, '');
+}
+
+/** Visible text under root, one line per block, stopping soon after limit.
+ * @param {Element} root @param {number} limit @param {(el: Element) => boolean} [skip] @returns {string} */
+function flatText(root, limit, skip) {
+  let text = '';
+  /** @param {Element} el */
+  const visit = (el) => {
+    const shown = showsOwnText(el);
+    for (const child of flatChildren(el)) {
+      if (text.length > limit) return;
+      if (child instanceof Text) {
+        if (shown) text += child.data.replace(/\s+/g, ' ');
+      } else if (child instanceof Element && isRendered(child) && !skip?.(child)) {
+        const gap = child.localName === 'br' || !isInline(child) ? '\n' : '';
+        text += gap;
+        visit(child);
+        text += gap;
+      }
+    }
+  };
+  visit(root);
+  return text.split('\n').map((line) => line.trim()).filter(Boolean).join('\n');
+}
+
+/** innerText, which leaves shadow trees out, unless there are any.
+ * @param {Element} el @returns {string} */
+function renderedText(el) {
+  if (el instanceof HTMLElement && shadowRootsIn(el).length === 0) return el.innerText;
+  return flatText(el, Infinity);
+}
+
+/** @returns {string} */
+function pageTitle() {
+  return clip(document.title, 500);
+}
+
+/** @returns {Element} */
+function bodyElement() {
+  return document.body ?? document.documentElement ?? document.createElement('body');
+}
+
+/** @param {Element} el @param {string} attribute @returns {Element[]} */
+function referencedBy(el, attribute) {
+  const ids = el.getAttribute(attribute);
+  if (!ids || !el.isConnected) return [];
+  const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
+  return ids.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []);
+}
+
+/** @param {Element} el @returns {HTMLLabelElement[]} */
+function labelsOf(el) {
+  const labels = /** @type {HTMLInputElement} */ (el).labels;
+  return labels instanceof NodeList ? [...labels] : [];
+}

@@ -1,0 +1,270 @@
+// Where to put the pointer on an element, and proof that it landed there.
+
+/** @typedef {{x: number, y: number}} Point */
+
+/** @param {DOMRect | null} box @returns {Box} */
+function plainBox(box) {
+  return { x: box?.x ?? 0, y: box?.y ?? 0, width: box?.width ?? 0, height: box?.height ?? 0 };
+}
+
+/** @param {Box} box @returns {boolean} */
+function inViewport(box) {
+  return box.x + box.width > 0 && box.y + box.height > 0 && box.x < innerWidth && box.y < innerHeight;
+}
+
+/** @param {Point} point @returns {Element | null} */
+function elementUnder({ x, y }) {
+  let el = document.elementFromPoint(x, y);
+  while (el?.shadowRoot) {
+    const inner = el.shadowRoot.elementFromPoint(x, y);
+    if (!inner || inner === el) break;
+    el = inner;
+  }
+  return el;
+}
+
+/** Whether a click on hit works el: hit is el, a part of it, its label or its styled wrapper.
+ * @param {Element | null} hit @param {Element} el @returns {boolean} */
+function reaches(hit, el) {
+  if (!hit) return false;
+  if (flatContains(el, hit)) return true;
+  // A link inside a label takes the click for itself.
+  const taker = flatClosest(hit, (at) => at instanceof HTMLLabelElement || isControl(at));
+  if (taker instanceof HTMLLabelElement && taker.control === el) return true;
+  if (taker && !flatContains(taker, el)) return false;
+  // Text slotted into a component's control is reported as the component.
+  if (hit.shadowRoot && flatContains(hit, el) && el.querySelector('slot')) return true;
+  return el instanceof HTMLInputElement && decorates(hit, el);
+}
+
+/** Whether hit belongs to a snug wrapper that holds this field and no other.
+ * @param {Element} hit @param {HTMLInputElement} field @returns {boolean} */
+function decorates(hit, field) {
+  if (roleOf(field) === 'button') return false;
+  let wrapper = flatParent(field);
+  for (let depth = 0; wrapper && !flatContains(wrapper, hit); depth++) wrapper = depth < 2 ? flatParent(wrapper) : null;
+  if (!wrapper || isCollection(wrapper) || getComputedStyle(hit).position === 'fixed') return false;
+  const height = field.getBoundingClientRect().height + 48;
+  return wrapper.getBoundingClientRect().height <= height && hit.getBoundingClientRect().height <= height &&
+    deepElements(wrapper).filter((el) => el instanceof HTMLInputElement && isVisible(el)).length <= 1;
+}
+
+/** @param {Element | null} hit @param {Element} el @returns {Refusal} */
+function coveredBy(hit, el) {
+  if (!hit) return new Refusal('not_visible', `${mention(el)} can't be scrolled into the viewport`);
+  if (flatContains(hit, el)) {
+    const modal = document.querySelector('dialog:modal');
+    if (!modal || flatContains(modal, el)) return new Refusal('covered', `${mention(el)} is clipped, inert or takes no pointer events; ${mention(hit)} would get the click`);
+    hit = modal;
+  }
+  let overlay = hit;
+  for (let at = flatParent(hit); at && !flatContains(at, el); at = flatParent(at)) overlay = at;
+  if (!boxOf(overlay) && !printedName(overlay)) overlay = hit;
+  return new Refusal('covered', `${mention(el)} is covered by ${mention(overlay)}. Close or answer that first (snapshot lists its controls)`);
+}
+
+/** A point of el that the pointer can reach, near its middle if possible.
+ * @param {Element} el @param {Element} surface @returns {Point | Refusal} */
+function reachablePoint(el, surface) {
+  const lines = [...surface.getClientRects()].filter((box) => box.width > 0 && box.height > 0);
+  const middle = () => 0.35 + Math.random() * 0.3;
+  const spots = [[middle(), middle()], [0.5, 0.5], [0.1, 0.5], [0.9, 0.5], [0.5, 0.1], [0.5, 0.9]];
+  /** @type {Element | null} */
+  let obstacle = null;
+  /** @type {Point | null} */
+  let onInnerControl = null;
+  for (const box of (lines.length ? lines : [plainBox(boxOf(surface))]).filter(inViewport).slice(0, 4)) {
+    const left = Math.max(box.x, 0);
+    const top = Math.max(box.y, 0);
+    const width = Math.min(box.x + box.width, innerWidth) - left;
+    const height = Math.min(box.y + box.height, innerHeight) - top;
+    for (const [across, down] of spots) {
+      // A mouse reports whole pixels.
+      const point = { x: Math.floor(left + width * across), y: Math.floor(top + height * down) };
+      const hit = elementUnder(point);
+      if (!reaches(hit, el)) obstacle ??= hit;
+      else if (flatClosest(hit, (at) => at === el || isControl(at)) === el || !flatContains(el, hit) || el.shadowRoot) return point;
+      else onInnerControl ??= point;
+    }
+  }
+  return onInnerControl ?? coveredBy(obstacle, el);
+}
+
+const MOVING_PROPERTY = /^(transform|translate|scale|left|right|top|bottom|inset|margin|width|height|max)/;
+
+/** @param {Animation} animation @param {RegExp} property @returns {boolean} */
+function isPassing(animation, property) {
+  const effect = animation.effect;
+  return animation.playState === 'running' && effect instanceof KeyframeEffect && animation.timeline instanceof DocumentTimeline &&
+    effect.getComputedTiming().endTime !== Infinity &&
+    effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => property.test(name)));
+}
+
+/** @param {Element} el @returns {Refusal} */
+function stillMoving(el) {
+  return new Refusal('not_stable', `${mention(el)} keeps moving. Wait for the page to come to rest, or use click_at`);
+}
+
+const FRAME_MS = 17;
+
+/** Where each element last was, and when. @type {WeakMap<Element, {x: number, y: number, at: number}>} */
+const lastCentres = new WeakMap();
+
+/** Records el's place and says how long it has been there, or -1 if it has moved.
+ * @param {Element} el @returns {number} */
+function restingFor(el) {
+  const box = plainBox(boxOf(el));
+  const now = { x: box.x + box.width / 2, y: box.y + box.height / 2, at: performance.now() };
+  const last = lastCentres.get(el);
+  if (last && Math.hypot(now.x - last.x, now.y - last.y) < 1) return now.at - last.at;
+  lastCentres.set(el, now);
+  return -1;
+}
+
+/** Scrolls el into reach and picks a point on it. `resting` says that it is known not to move.
+ * @param {number} number @param {{enabled: boolean, scroll: boolean}} needs @returns {Point & {resting: boolean}} */
+function aim(number, needs) {
+  const el = elementAt(number);
+  const surface = standIn(el);
+  if (!isVisible(surface)) throw new Refusal('not_visible', `${mention(el)} is not visible. Open what holds it, or choose another element`);
+  if (needs.enabled && (isDisabled(el) || isDisabled(innerControl(el) ?? el))) {
+    throw new Refusal('disabled', `${mention(el)} is disabled. Complete what the page asks for first`);
+  }
+  if (flatClosest(surface, (at) => at.getAnimations().some((animation) => isPassing(animation, MOVING_PROPERTY)))) throw stillMoving(el);
+  let point = reachablePoint(el, surface);
+  for (const block of /** @type {ScrollLogicalPosition[]} */ (needs.scroll ? ['center', 'end', 'start'] : [])) {
+    if (!(point instanceof Refusal)) break;
+    surface.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
+    point = reachablePoint(el, surface);
+  }
+  if (point instanceof Refusal) throw point;
+  return { ...point, resting: restingFor(surface) > FRAME_MS };
+}
+
+/** The one control that a component's shadow tree holds.
+ * @param {Element} el @returns {Element | null} */
+function innerControl(el) {
+  const inner = el.shadowRoot ? deepElements(el.shadowRoot).filter(isControl) : [];
+  return inner.length === 1 ? inner[0] : null;
+}
+
+/** @param {number} number */
+function reveal(number) {
+  elementAt(number).scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
+}
+
+const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
+
+/** @type {{stop: AbortController, miss: Refusal | null} | null} */
+let pressGuard = null;
+
+/** With the pointer in place, checks that el has not moved or been covered. Until releaseGuard,
+ * a press that lands elsewhere all the same is kept from the page.
+ * @param {number} number @param {Point} point @param {boolean} needsHover */
+function guardPress(number, point, needsHover) {
+  const el = elementAt(number);
+  if (restingFor(standIn(el)) < 0) throw stillMoving(el);
+  const hit = elementUnder(point);
+  if (!reaches(hit, el)) throw coveredBy(hit, el);
+  // The browser routes input to a frame by a map that lags behind scrolling.
+  if (needsHover && !document.querySelector(':hover')) throw stillMoving(el);
+  releaseGuard();
+  const guard = (pressGuard = { stop: new AbortController(), miss: /** @type {Refusal | null} */ (null) });
+  let judged = false;
+  const judge = (/** @type {Event} */ event) => {
+    if (!event.isTrusted) return;
+    const target = event.composedPath().find((at) => at instanceof Element) ?? null;
+    if (!judged && !reaches(target, el)) guard.miss = coveredBy(target, el);
+    judged = true;
+    if (guard.miss) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    }
+  };
+  const signal = guard.stop.signal;
+  for (const type of PRESS_EVENTS) addEventListener(type, judge, { capture: true, signal });
+  // A call that is cancelled never releases the guard, and a person may click next.
+  setTimeout(() => guard.stop.abort(), 2000);
+  markSchedulers();
+}
+
+/** @returns {Refusal | null} */
+function releaseGuard() {
+  const guard = pressGuard;
+  pressGuard = null;
+  guard?.stop.abort();
+  return guard?.miss ?? null;
+}
+
+function confirmPress() {
+  const miss = releaseGuard();
+  if (miss) throw miss;
+}
+
+/** Maps a box of a child frame's viewport into this one's. With `check`, its corner must be reachable.
+ * @param {number} ownerNumber @param {Box} inner @param {boolean} check @returns {Box} */
+function fromChildFrame(ownerNumber, inner, check) {
+  const owner = /** @type {HTMLElement} */ (elementAt(ownerNumber));
+  const outer = owner.getBoundingClientRect();
+  const style = getComputedStyle(owner);
+  const scale = owner.offsetWidth ? outer.width / owner.offsetWidth : 1;
+  const box = {
+    x: outer.x + (owner.clientLeft + parseFloat(style.paddingLeft) + inner.x) * scale,
+    y: outer.y + (owner.clientTop + parseFloat(style.paddingTop) + inner.y) * scale,
+    width: inner.width * scale,
+    height: inner.height * scale,
+  };
+  if (check) {
+    const hit = elementUnder(box);
+    // A frame in a closed shadow root is reported as the root's host.
+    const root = owner.getRootNode();
+    if (hit !== owner && !(root instanceof ShadowRoot && root.elementFromPoint(box.x, box.y) === owner)) throw coveredBy(hit, owner);
+  }
+  return box;
+}
+
+/** @param {number} number @returns {Box | null} */
+function visibleBox(number) {
+  const el = elementAt(number);
+  return isVisible(el) ? plainBox(boxOf(el)) : null;
+}
+
+/** @returns {{width: number, height: number, x: number, y: number, pageWidth: number, pageHeight: number, ratio: number}} */
+function viewport() {
+  const root = document.scrollingElement ?? bodyElement();
+  return {
+    width: innerWidth, height: innerHeight, x: scrollX, y: scrollY, ratio: devicePixelRatio,
+    pageWidth: Math.max(root.scrollWidth, root.clientWidth), pageHeight: Math.max(root.scrollHeight, root.clientHeight),
+  };
+}
+
+/** The summed scroll offsets of everything under a point, which change when a wheel turn has any effect.
+ * Over a child frame they can't be seen from here.
+ * @param {Point} point @returns {Point | null} */
+function scrollOffsets(point) {
+  if (elementUnder(point) instanceof HTMLIFrameElement) return null;
+  underWheel = [];
+  for (let at = elementUnder(point) ?? document.scrollingElement; at; at = flatParent(at)) underWheel.push(at);
+  return summedOffsets();
+}
+
+/** @type {Element[]} */
+let underWheel = [];
+
+/** @returns {Point} */
+function summedOffsets() {
+  return underWheel.reduce((sum, el) => ({ x: sum.x + el.scrollLeft, y: sum.y + el.scrollTop }), { x: 0, y: 0 });
+}
+
+/** Waits until scrolling under the point has come to rest and returns how far it went.
+ * @param {Point | null} before @returns {Promise<Point | null>} */
+async function scrolledSince(before) {
+  let last = before;
+  for (let still = 0, frames = 0; still < (last === before ? 8 : 2) && frames < 90; frames++) {
+    await nextFrame();
+    const now = before && summedOffsets();
+    if (now?.x === last?.x && now?.y === last?.y) still++;
+    else [last, still] = [now, 0];
+  }
+  return last && before && { x: Math.round(last.x - before.x), y: Math.round(last.y - before.y) };
+}

@@ -1,0 +1,104 @@
+// Tells whether the page is still working on what an action began.
+
+/** Nodes that change by themselves, such as clocks. @type {WeakMap<Node, {count: number, at: number}>} */
+const restless = new WeakMap();
+/** @type {Animation[]} */
+let earlierAnimations = [];
+/** @type {(Document | ShadowRoot)[]} */
+let observedRoots = [];
+let mutated = false;
+let downloadRequested = false;
+/** @type {(() => void) | null} */
+let onMutation = null;
+
+/** @param {MutationRecord[]} records */
+function noteMutations(records) {
+  const now = performance.now();
+  for (const target of new Set(records.map((record) => record.target))) {
+    const last = restless.get(target);
+    const count = last && now - last.at < 1200 ? last.count + 1 : 1;
+    restless.set(target, { count, at: now });
+    if (count <= 3) mutated = true;
+  }
+  if (mutated) onMutation?.();
+}
+
+const mutations = new MutationObserver(noteMutations);
+const EVERY_MUTATION = { subtree: true, childList: true, characterData: true, attributes: true };
+mutations.observe(document, EVERY_MUTATION);
+
+const pageNavigation = /** @type {any} */ (globalThis).navigation;
+pageNavigation?.addEventListener('navigate', (/** @type {any} */ event) => {
+  if (event.downloadRequest !== null) downloadRequested = true;
+});
+
+/** @param {ShadowRoot[]} roots */
+function beginSettling(roots) {
+  observedRoots = [document, ...roots];
+  for (const root of roots) mutations.observe(root, EVERY_MUTATION);
+  earlierAnimations = observedRoots.flatMap((root) => root.getAnimations());
+  mutated = downloadRequested = false;
+  markSchedulers();
+}
+
+// Timers and frame callbacks are numbered in sequence across worlds. A gap between two numbers that
+// we draw shows that the page scheduled something, with no hook in the page's own world.
+let lastTimer = 0;
+let lastFrameRequest = 0;
+
+/** @returns {{timer: boolean, frame: boolean}} what the page scheduled since the last mark */
+function markSchedulers() {
+  const timer = setTimeout(() => {});
+  const frame = requestAnimationFrame(() => {});
+  clearTimeout(timer);
+  cancelAnimationFrame(frame);
+  const scheduled = { timer: timer > lastTimer + 1, frame: frame > lastFrameRequest + 1 };
+  [lastTimer, lastFrameRequest] = [timer, frame];
+  return scheduled;
+}
+
+/** A wait that draws no timer number. @param {number} delay @returns {Promise<void>} */
+function nextTask(delay = 0) {
+  return /** @type {any} */ (globalThis).scheduler.postTask(() => {}, { delay });
+}
+
+/** Off-screen frames get no animation frames, hence the bound. @returns {Promise<unknown>} */
+function nextFrame() {
+  lastFrameRequest++;
+  return Promise.race([new Promise((resolve) => requestAnimationFrame(resolve)), nextTask(100)]);
+}
+
+const REVEALING_PROPERTY = /^(opacity|visibility|display|transform|translate|height|maxHeight)/;
+
+/** Lets the page's queued work run. `busy` says to ask again; `timer` that the page has set one.
+ * In a new document every timer is news. Those count only if the caller is patient or the page is still bare.
+ * @param {boolean} patient @returns {Promise<{busy: boolean, timer: boolean, download: boolean}>} */
+async function pulse(patient) {
+  await nextTask();
+  await nextTask();
+  const isNew = lastTimer === 0;
+  const scheduled = markSchedulers();
+  if (isNew && scheduled.timer && !patient) scheduled.timer = flatText(bodyElement(), 100).length < 100;
+  if (scheduled.frame) {
+    await nextFrame();
+    await nextTask();
+  }
+  const begun = observedRoots.flatMap((root) => root.getAnimations()).filter((animation) =>
+    !earlierAnimations.includes(animation) && isPassing(animation, REVEALING_PROPERTY) &&
+    !flatClosest(/** @type {KeyframeEffect} */ (animation.effect).target, isControl));
+  if (begun.length) {
+    earlierAnimations.push(...begun);
+    await Promise.race([Promise.allSettled(begun.map((animation) => animation.finished)), nextTask(500)]);
+  }
+  const busy = mutated || begun.length > 0;
+  mutated = false;
+  return { busy, timer: scheduled.timer, download: downloadRequested };
+}
+
+/** Waits for a timer of the page to change something.
+ * @param {number} limit milliseconds @returns {Promise<boolean>} whether it did */
+async function awaitMutation(limit) {
+  if (!mutated) await Promise.race([new Promise((resolve) => { onMutation = () => resolve(null); }), nextTask(limit)]);
+  onMutation = null;
+  return mutated;
+}

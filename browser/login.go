@@ -1,0 +1,55 @@
+package browser
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/guard"
+)
+
+// Login answers HTTP authentication for one host.
+type Login struct {
+	host           guard.Hosts
+	user, Password string
+}
+
+// ParseLogin reads HOST=USER:PASSWORD. Its errors never repeat the password.
+func ParseLogin(text string) (Login, error) {
+	host, credentials, hasHost := strings.Cut(text, "=")
+	user, password, hasPassword := strings.Cut(credentials, ":")
+	if !hasHost || !hasPassword || strings.Contains(host, "*") {
+		return Login{}, errors.New("write it as HOST=USER:PASSWORD, with one exact host")
+	}
+	hosts, err := guard.ParseHosts([]string{host})
+	if err != nil {
+		return Login{}, fmt.Errorf("the host before = is not valid: %w", err)
+	}
+	return Login{host: hosts.Exact(), user: user, Password: password}, nil
+}
+
+func (in *instance) onAuthRequired(e struct {
+	RequestID     string
+	AuthChallenge struct{ Source, Origin string }
+},
+) {
+	// Cancelling shows the server's own 401 page, where the default is a prompt that nobody can answer.
+	answer := &proto.FetchAuthChallengeResponse{Response: proto.FetchAuthChallengeResponseResponseCancelAuth}
+	at := slices.IndexFunc(in.config.Logins, func(l Login) bool { return l.host.AllowsRaw(e.AuthChallenge.Origin) })
+	if at >= 0 && e.AuthChallenge.Source != "Proxy" && !slices.Contains(in.answeredAuth, e.RequestID) {
+		login := in.config.Logins[at]
+		answer = &proto.FetchAuthChallengeResponse{Response: proto.FetchAuthChallengeResponseResponseProvideCredentials, Username: login.user, Password: login.Password}
+		in.answeredAuth = bounded(in.answeredAuth, 500, e.RequestID)
+	}
+	in.root.Post(proto.FetchContinueWithAuth{RequestID: proto.FetchRequestID(e.RequestID), AuthChallengeResponse: answer})
+}
+
+func (c *Config) loginAdvice(address string) string {
+	if slices.ContainsFunc(c.Logins, func(l Login) bool { return l.host.AllowsRaw(address) }) {
+		return "The site refused the credentials from --http-auth (HTTP 401). Correct them."
+	}
+	return fmt.Sprintf("The site needs credentials (HTTP 401). Sign in, or start the server with --http-auth %s=USER:PASSWORD.", hostOf(address))
+}

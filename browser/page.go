@@ -1,0 +1,169 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
+)
+
+const (
+	turnTimeout = 3 * time.Minute
+	maxURL      = 4000
+)
+
+// Page is a tab. Hold its Lock around every call that acts on it or reads it.
+type Page struct {
+	b       *Browser
+	in      *instance
+	session wire.Session
+	main    *frame
+	turn    chan struct{}
+
+	// The holder of the turn owns these.
+	pointer *Point
+	listing *listing
+
+	// The Browser's mu guards these.
+	id         string
+	opener     *Page
+	background bool
+	// standIn gives the page an empty document for any address, to reach that origin's storage.
+	standIn   bool
+	discarded bool
+	closed    bool
+	crashed   bool
+	// leaving is set while navigate takes the page elsewhere; forced, if it does so past a beforeunload prompt.
+	leaving, forced bool
+	dialog          *Dialog
+	chooser         *chooser
+	drag            map[string]any
+	action          *action
+	// suspended is the watch of the action that opened the dialog.
+	suspended []watchedDocument
+	refs      refTable
+	traffic
+	console []ConsoleLine
+}
+
+// ID is the page's id, such as page-1.
+func (p *Page) ID() string { return locked(p.b, func() string { return p.id }) }
+
+// URL is the address of the page's current document.
+func (p *Page) URL() string { return locked(p.b, func() string { return p.main.url }) }
+
+// Lock waits for the page's turn, so that two calls never interleave their input.
+func (p *Page) Lock(ctx context.Context) (unlock func(), err error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, turnTimeout, Errorf("busy", "another call has held the page for %v. Cancel it, or use close_page", turnTimeout))
+	defer cancel()
+	select {
+	case p.turn <- struct{}{}:
+		return func() { <-p.turn }, nil
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}
+
+// Info never waits for the page's own process, so it answers while that is busy.
+func (p *Page) Info(ctx context.Context) PageInfo {
+	info := locked(p.b, func() PageInfo { return PageInfo{PageID: p.id, Current: p.in.current == p, URL: p.main.url} })
+	if history, err := p.history(ctx); err == nil && history.CurrentIndex < len(history.Entries) {
+		info.Title = Clip(history.Entries[history.CurrentIndex].Title, 500)
+	}
+	return info
+}
+
+type history struct {
+	CurrentIndex int
+	Entries      []struct {
+		ID         int
+		URL, Title string
+	}
+}
+
+func (p *Page) history(ctx context.Context) (h history, err error) {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	// For an instant during a commit the browser has no active page to ask.
+	err = retry(ctx, time.Second, []string{errDocumentGone.Code}, func() error {
+		err := p.session.Call(ctx, proto.PageGetNavigationHistory{}, &h)
+		if refusal, ok := wire.Refusal(err); ok && strings.Contains(refusal.Message, "active page") {
+			return errDocumentGone
+		}
+		return err
+	})
+	return h, err
+}
+
+// ended says why the page is no more. The caller holds mu.
+func (p *Page) ended() error {
+	switch {
+	case p.in.gone:
+		return errBrowserGone
+	case p.closed:
+		return errPageClosed
+	}
+	return nil
+}
+
+// obstacle says why the page can't answer now. The caller holds mu.
+func (p *Page) obstacle() error {
+	if err := p.ended(); err != nil {
+		return err
+	}
+	if p.crashed {
+		return errPageCrashed
+	}
+	if dialog := p.blockingDialog(); dialog != nil {
+		return dialog.asError()
+	}
+	return nil
+}
+
+func (p *Page) call(ctx context.Context, command proto.Request, out any) error {
+	return p.callOn(ctx, p.session, p.obstacle, command, out)
+}
+
+// callOn sends a command that gives up when obstacle returns an error, or when the page stays silent.
+func (p *Page) callOn(ctx context.Context, session wire.Session, obstacle func() error, command proto.Request, out any) error {
+	ctx, stop := p.b.until(ctx, obstacle)
+	defer stop()
+	ctx, cancel := context.WithTimeoutCause(ctx, replyTimeout, errUnresponsive)
+	defer cancel()
+	err := session.Call(ctx, command, out)
+	if _, refused := wire.Refusal(err); refused {
+		if cause := locked(p.b, obstacle); cause != nil {
+			return cause
+		}
+	}
+	// The browser holds commands back while a navigation waits for its answer.
+	if errors.Is(err, errUnresponsive) && locked(p.b, func() bool { return p.main.pending != "" }) {
+		return errStillLoading
+	}
+	return err
+}
+
+// Clip cuts text to at most limit UTF-16 code units, between characters.
+func Clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	for i, char := range text {
+		if limit -= 1 + min(int(char>>16), 1); limit < 0 {
+			return text[:i]
+		}
+	}
+	return text
+}
+
+// Length counts UTF-16 code units, as JavaScript does.
+func Length(text string) (length int) {
+	for _, char := range text {
+		length += 1 + min(int(char>>16), 1)
+	}
+	return length
+}

@@ -1,0 +1,199 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/persona"
+)
+
+// PageInfo describes an open page.
+type PageInfo struct {
+	PageID  string `json:"pageId"`
+	Current bool   `json:"current"`
+	Title   string `json:"title"`
+	URL     string `json:"url"`
+}
+
+// PageList is the state of all pages.
+type PageList struct {
+	Running bool       `json:"running"`
+	Pages   []PageInfo `json:"pages"`
+}
+
+// listed returns the pages that callers can see. The caller holds mu.
+func (in *instance) listed() []*Page {
+	return slices.DeleteFunc(slices.Clone(in.pages), func(p *Page) bool { return p.id == "" || p.discarded })
+}
+
+func (b *Browser) listed() []*Page {
+	if b.running == nil {
+		return nil
+	}
+	return b.running.listed()
+}
+
+// OpenPages returns the open pages. It never starts the browser.
+func (b *Browser) OpenPages() []*Page { return locked(b, b.listed) }
+
+// List describes the open pages. It never starts the browser.
+func (b *Browser) List(ctx context.Context) PageList {
+	list := PageList{Running: locked(b, func() bool { return b.running != nil }), Pages: []PageInfo{}}
+	for _, p := range b.OpenPages() {
+		list.Pages = append(list.Pages, p.Info(ctx))
+	}
+	return list
+}
+
+// Find returns the open page with that id, or the current one for "". It never starts the browser.
+func (b *Browser) Find(id string) (*Page, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	var ids []string
+	for _, p := range b.listed() {
+		if p.id == id || (id == "" && p == p.in.current) {
+			return p, nil
+		}
+		ids = append(ids, p.id)
+	}
+	switch {
+	case b.loss != "":
+		return nil, errBrowserGone
+	case len(ids) == 0:
+		return nil, Errorf("no_such_page", "no page is open. Call navigate or open_page")
+	}
+	return nil, Errorf("no_such_page", "there is no page %q. The open ones are %s", id, strings.Join(ids, ", "))
+}
+
+// Page is Find, except that it starts the browser and opens a page when there is no current one. Unless the
+// caller is about to load something, it first fails once if the pages it expects went with a crash.
+func (b *Browser) Page(ctx context.Context, id string, willLoad bool) (*Page, error) {
+	p, err := b.Find(id)
+	if err == nil || id != "" || (errors.Is(err, errBrowserGone) && !willLoad) {
+		return p, err
+	}
+	return b.open(ctx, func(in *instance) *Page { return in.current })
+}
+
+// Open makes a new blank page current.
+func (b *Browser) Open(ctx context.Context) (*Page, error) {
+	return b.open(ctx, func(*instance) *Page { return nil })
+}
+
+func (b *Browser) open(ctx context.Context, existing func(*instance) *Page) (*Page, error) {
+	in, err := b.instance(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p, err := in.open(ctx, existing, func(p *Page) {
+		p.list()
+		in.current = p
+	})
+	if err == nil && in.identity.Engine == persona.ChromiumFish {
+		in.windowFit.Do(func() { err = p.fitWindow(ctx) })
+	}
+	return p, err
+}
+
+// OpenBackground opens a page that is not listed and never current. The caller closes it.
+func (b *Browser) OpenBackground(ctx context.Context) (*Page, error) {
+	in, err := b.instance(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return in.openBackground(ctx)
+}
+
+func (in *instance) openBackground(ctx context.Context) (*Page, error) {
+	return in.open(ctx, nil, func(p *Page) { p.background = true })
+}
+
+// open makes a page and hands it to adopt, unless existing finds one. Both run with mu held. A nil existing asks
+// for a page in the background.
+func (in *instance) open(ctx context.Context, existing func(*instance) *Page, adopt func(*Page)) (*Page, error) {
+	select {
+	case in.opening <- struct{}{}:
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+	defer in.b.update(in.endOpening)
+	if existing != nil {
+		if p := locked(in.b, func() *Page { return existing(in) }); p != nil {
+			return p, nil
+		}
+		if len(locked(in.b, in.listed)) >= maxPages {
+			return nil, Errorf("limit", "%d pages are open, which is the limit. Close some with close_page", maxPages)
+		}
+	}
+	// A cancelled call must not leave a page that nobody owns.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 30*time.Second)
+	defer cancel()
+	var created struct{ TargetID string }
+	if err := in.root.Call(ctx, proto.TargetCreateTarget{URL: "about:blank", Background: existing == nil}, &created); err != nil {
+		return nil, err
+	}
+	var p *Page
+	_, err := in.b.await(ctx, replyTimeout, func() bool {
+		if main := in.frames[created.TargetID]; main != nil {
+			p = main.page
+			adopt(p)
+		}
+		return p != nil || in.gone
+	})
+	if err == nil && p == nil {
+		err = errBrowserGone
+	}
+	return p, err
+}
+
+// endOpening lists the pages that arrived while open was waiting for its own.
+func (in *instance) endOpening() {
+	<-in.opening
+	for _, p := range in.pages {
+		if p.id == "" && !p.background && !p.discarded {
+			in.listPopup(p)
+		}
+	}
+}
+
+// fitWindow sizes the window to the screen that ChromiumFish drew from the seed.
+func (p *Page) fitWindow(ctx context.Context) error {
+	var available persona.Size
+	if err := p.mainDocument().run(ctx, &available, "availableScreen"); err != nil {
+		return err
+	}
+	return p.ResizeWindow(ctx, p.in.identity.FitWindow(available))
+}
+
+// ResizeWindow sets the outer size of the page's window.
+func (p *Page) ResizeWindow(ctx context.Context, size persona.Size) error {
+	var window struct{ WindowID int }
+	if err := p.call(ctx, proto.BrowserGetWindowForTarget{}, &window); err != nil {
+		return err
+	}
+	return p.call(ctx, wire.Command{Method: "Browser.setWindowBounds", Params: wire.Params{"windowId": window.WindowID, "bounds": size}}, nil)
+}
+
+// Select makes the page current and brings it forward.
+func (p *Page) Select() {
+	p.b.update(func() { p.in.current = p })
+	p.in.root.Post(proto.TargetActivateTarget{TargetID: proto.TargetTargetID(p.main.cdpID)})
+}
+
+// Close closes the page whatever it is doing, with no beforeunload prompt. It needs no Lock.
+func (p *Page) Close(ctx context.Context) error {
+	// A close that meets a committing navigation is lost, so it is asked for again.
+	for range 5 {
+		p.b.update(p.discard)
+		if closed, err := p.b.await(ctx, 2*time.Second, func() bool { return p.closed || p.in.gone }); closed || err != nil {
+			return err
+		}
+	}
+	return Errorf("timeout", "the page has not closed yet. Check with list_pages").with(Unknown)
+}

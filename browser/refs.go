@@ -1,0 +1,186 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// maxRefs bounds a page's refs between snapshots; past it they are all retired.
+const maxRefs = 50_000
+
+var refSyntax = regexp.MustCompile(`^e\d+$`)
+
+func parseRef(target string) (number int, ok bool) {
+	if !refSyntax.MatchString(target) {
+		return 0, false
+	}
+	// A number out of range is simply one that was never given out.
+	number, _ = strconv.Atoi(target[1:])
+	return number, true
+}
+
+// control is an element as the page script describes it. Frame is set for an iframe instead.
+type control struct {
+	Node                                         int
+	Role, Name, State, Context, Row, Href, Frame string
+	Box                                          Box
+}
+
+// ref remembers what its element was, to notice when the page reuses the node for something else.
+type ref struct {
+	number int
+	doc    *document
+	was    control
+	// became is what our own latest action turned the element into.
+	became control
+}
+
+func (r *ref) still(now control) bool {
+	same := func(c control) bool {
+		return c.Role == now.Role && c.Name == now.Name && (r.was.Row == "" || c.Row == now.Row)
+	}
+	return same(r.was) || same(r.became)
+}
+
+type nodeKey struct {
+	doc  *document
+	node int
+}
+
+// refTable holds a page's live refs. The Browser's mu guards it.
+type refTable struct {
+	byNumber    map[int]*ref
+	byNode      map[nodeKey]*ref
+	first, last int
+	// generation changes whenever the refs are retired.
+	generation int
+}
+
+func (t *refTable) retire() { *t = refTable{generation: t.generation + 1} }
+
+// mint returns the element's live ref, or gives it a number that was never used. The caller holds mu.
+func (p *Page) mint(d *document, c control) *ref {
+	t, key := &p.refs, nodeKey{d, c.Node}
+	if known := t.byNode[key]; known != nil && known.was.Role == c.Role && known.was.Name == c.Name && (c.Row == "" || known.was.Row == c.Row) {
+		return known
+	}
+	if len(t.byNumber) >= maxRefs {
+		t.retire()
+	}
+	p.b.lastRef++
+	if t.byNumber == nil {
+		t.byNumber, t.byNode, t.first = map[int]*ref{}, map[nodeKey]*ref{}, p.b.lastRef
+	}
+	r := &ref{number: p.b.lastRef, doc: d, was: control{Role: c.Role, Name: c.Name, Row: c.Row, Node: c.Node}}
+	t.byNumber[r.number], t.byNode[key], t.last = r, r, r.number
+	return r
+}
+
+// describe writes a control as a snapshot line without its ref. The caller holds mu.
+func (d *document) describe(c control) string {
+	parts := []string{c.Role, quote(c.Name)}
+	if c.State != "" {
+		parts = append(parts, c.State)
+	}
+	if c.Context != "" {
+		parts = append(parts, "context="+quote(c.Context))
+	}
+	if d.frame.parent != nil {
+		parts = append(parts, "frame="+d.frame.publicID())
+	}
+	if c.Href != "" {
+		parts = append(parts, "-> "+c.Href)
+	}
+	return strings.Join(parts, " ")
+}
+
+// line gives a control a ref and writes its snapshot line.
+func (d *document) line(c control) string {
+	return locked(d.page.b, func() string { return fmt.Sprintf("[e%d] %s", d.page.mint(d, c).number, d.describe(c)) })
+}
+
+func quote(text string) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text)
+	return strings.TrimSuffix(out.String(), "\n")
+}
+
+const refAdvice = `Take a new snapshot, or use a selector such as role=button[name="Save"]`
+
+func (p *Page) lookUpRef(number int) (*ref, error) {
+	p.b.mu.Lock()
+	defer p.b.mu.Unlock()
+	if r := p.refs.byNumber[number]; r != nil {
+		return r, nil
+	}
+	if err := p.obstacle(); err != nil {
+		return nil, err
+	}
+	for _, other := range p.in.listed() {
+		if other.refs.byNumber[number] != nil {
+			return nil, Errorf("unknown_ref", "e%d belongs to %s, not to %s. Pass that pageId, or use select_page", number, other.id, p.id)
+		}
+	}
+	valid := "This page has no refs now"
+	if p.refs.byNumber != nil {
+		valid = fmt.Sprintf("This page's refs run from e%d to e%d", p.refs.first, p.refs.last)
+	}
+	if number >= 1 && number <= p.b.lastRef {
+		return nil, Errorf("stale_ref", "e%d is stale: a later snapshot or a navigation retired it. %s. %s", number, valid, refAdvice)
+	}
+	return nil, Errorf("unknown_ref", "e%d is unknown. %s. %s", number, valid, refAdvice)
+}
+
+func (p *Page) resolveRef(ctx context.Context, number int, frameID string) (element, error) {
+	r, err := p.lookUpRef(number)
+	if err != nil {
+		return element{}, err
+	}
+	if frameID != "" {
+		f, err := p.frame(frameID)
+		if err != nil {
+			return element{}, err
+		}
+		if f != r.doc.frame {
+			return element{}, invalid("e%d is not in %s. A ref knows its frame, so leave frameId out", number, frameID)
+		}
+	}
+	e := element{doc: r.doc, node: r.was.Node, ref: r}
+	var now control
+	err = e.run(ctx, &now, "identify")
+	switch {
+	case hasCode(err, "stale_ref", errDocumentGone.Code):
+		return e, Errorf("stale_ref", "e%d is stale: its element has left the page. Take a new snapshot, or use role=%s[name=%s]", number, r.was.Role, quote(r.was.Name))
+	case err != nil || locked(p.b, func() bool { return r.still(now) }):
+		return e, err
+	}
+	if r.was.Row == "" {
+		now.Row = ""
+	}
+	now.Context = now.Row
+	return e, Errorf("stale_ref", "e%d is stale: the page has reused its element, which was %s %s%s. If this is what you want, use its fresh ref: %s",
+		number, r.was.Role, quote(r.was.Name), inRow(r.was.Row), r.doc.line(now))
+}
+
+func inRow(row string) string {
+	if row == "" {
+		return ""
+	}
+	return " in the row " + quote(row)
+}
+
+// RefInWords returns the role and name of a live ref, or "".
+func (p *Page) RefInWords(target string) string {
+	number, _ := parseRef(target)
+	r, err := p.lookUpRef(number)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprintf("(%s %s%s)", r.was.Role, quote(r.was.Name), inRow(r.was.Row))
+}

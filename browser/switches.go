@@ -1,0 +1,105 @@
+package browser
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/persona"
+)
+
+// baseSwitches make a quiet browser: no traffic of its own, no prompts, no throttling of pages behind others.
+func baseSwitches() []string {
+	switches := []string{
+		"--no-startup-window", "--no-first-run", "--no-default-browser-check", "--disable-infobars",
+		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-default-apps",
+		"--disable-breakpad", "--disable-domain-reliability", "--disable-client-side-phishing-detection",
+		"--disable-search-engine-choice-screen", "--hide-crash-restore-bubble", "--password-store=basic", "--use-mock-keychain",
+		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
+		"--disable-hang-monitor", "--disable-prompt-on-repost", "--allow-pre-commit-input",
+		"--disable-blink-features=AutomationControlled",
+		// A page restored or prerendered makes no request that the host guard could see.
+		"--disable-features=BackForwardCache,Prerender2",
+		// An upgrade to https would change the address that was asked for.
+		"--disable-features=HttpsUpgrades,HttpsFirstBalancedModeAutoEnable",
+		"--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,NetworkTimeServiceQuerying,PaintHolding",
+	}
+	if os.Geteuid() == 0 {
+		// Chromium refuses to run as root with its sandbox.
+		switches = append(switches, "--no-sandbox")
+	}
+	return switches
+}
+
+// sandboxSwitches picks the user's switches that a browser may need in order to start at all.
+func sandboxSwitches(args []string) []string {
+	return slices.DeleteFunc(slices.Clone(args), func(arg string) bool {
+		return !strings.Contains(arg, "sandbox") && !strings.Contains(arg, "zygote") && !strings.Contains(arg, "dev-shm")
+	})
+}
+
+func (in *instance) switches() []string {
+	c := in.config
+	var own []string
+	if !c.Persona.Headed {
+		own = append(own, "--headless=new", "--mute-audio")
+	}
+	if in.forwarder != nil {
+		own = append(own, "--proxy-server="+in.forwarder.URL(), "--proxy-bypass-list=<-loopback>", "--disable-quic",
+			"--force-webrtc-ip-handling-policy=disable_non_proxied_udp", "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+			// With no names of its own, the browser can't look one up around the proxy.
+			"--host-resolver-rules=MAP * ~NOTFOUND,EXCLUDE 127.0.0.1")
+	}
+	if c.Debug {
+		// Uncaught exceptions appear nowhere else without Runtime.enable.
+		own = append(own, "--enable-logging=stderr")
+	}
+	if c.Agent != nil && in.identity.Engine == persona.ChromiumFish {
+		own = append(own, c.Agent.switches()...)
+	}
+	return mergeSwitches(baseSwitches(), in.identity.Switches(), c.Args, own)
+}
+
+func (in *instance) preferences() map[string]any {
+	webRTC := "default"
+	if in.forwarder != nil {
+		webRTC = "disable_non_proxied_udp"
+	}
+	return map[string]any{
+		// Speculative loads are never shown to the host guard.
+		"net.network_prediction_options":                             2,
+		"webrtc.ip_handling_policy":                                  webRTC,
+		"credentials_enable_service":                                 false,
+		"autofill.profile_enabled":                                   false,
+		"autofill.credit_card_enabled":                               false,
+		"profile.password_manager_leak_detection":                    false,
+		"profile.default_content_setting_values.automatic_downloads": 1,
+		"profile.exit_type":                                          "Normal",
+		"safebrowsing.enabled":                                       false,
+		"alternate_error_pages.enabled":                              false,
+		"search.suggest_enabled":                                     false,
+		"signin.allowed":                                             false,
+		"signin.allowed_on_next_startup":                             false,
+	}
+}
+
+// mergeSwitches joins the values of list switches, since Chromium reads only the last copy of a switch.
+func mergeSwitches(groups ...[]string) []string {
+	lists := []string{"--enable-features", "--disable-features", "--enable-blink-features", "--disable-blink-features", "--blink-settings", "--host-resolver-rules"}
+	var merged []string
+	position := map[string]int{}
+	for _, arg := range slices.Concat(groups...) {
+		name, value, _ := strings.Cut(arg, "=")
+		at, seen := position[name]
+		switch {
+		case !seen:
+			position[name] = len(merged)
+			merged = append(merged, arg)
+		case slices.Contains(lists, name):
+			merged[at] += "," + value
+		default:
+			merged[at] = arg
+		}
+	}
+	return merged
+}

@@ -1,0 +1,171 @@
+package browser
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/go-rod/rod/lib/proto"
+	"github.com/go-rod/stealth"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/js"
+)
+
+// autoAttach holds each new target before its first script, so that none escapes the persona or the guard.
+var autoAttach = proto.TargetSetAutoAttach{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true}
+
+type attachedEvent struct {
+	SessionID  string
+	TargetInfo struct{ TargetID, Type, Subtype, URL, OpenerID, ParentFrameID string }
+}
+
+func (in *instance) onAttached(parent *Page, event wire.Event) {
+	e, ok := decodeEvent[attachedEvent](event)
+	if !ok {
+		return
+	}
+	session, info := in.conn.Session(e.SessionID), e.TargetInfo
+	for _, override := range in.identity.Overrides(info.Type, in.zone) {
+		session.Post(wire.Command{Method: override.Method, Params: override.Params})
+	}
+	switch {
+	case info.Type == "page" && info.Subtype == "" && event.SessionID == "":
+		in.addPage(session, info.TargetID, info.OpenerID)
+		session.Post(in.documentSetup()...)
+		// Pages behind others keep their focus and their animation frames.
+		session.Post(proto.EmulationSetFocusEmulationEnabled{Enabled: true})
+	case info.Type == "iframe" && parent != nil:
+		in.sessions[e.SessionID] = parent
+		parent.onFrameAttached(session, frameEvent{FrameID: info.TargetID, ParentFrameID: info.ParentFrameID})
+		session.Post(in.documentSetup()...)
+	case info.Type == "worker" && parent != nil && in.config.Debug:
+		in.sessions[e.SessionID] = parent
+		session.Post(proto.ConsoleEnable{})
+	}
+	session.Post(autoAttach, proto.RuntimeRunIfWaitingForDebugger{})
+}
+
+func (in *instance) documentSetup() []proto.Request {
+	c := in.config
+	commands := []proto.Request{
+		proto.PageEnable{}, proto.PageSetLifecycleEventsEnabled{Enabled: true},
+		wire.Command{Method: "Network.enable", Params: wire.Params{"maxTotalBufferSize": 16 << 20, "maxResourceBufferSize": 4 << 20, "maxPostDataSize": maxKeptBody}},
+	}
+	if !c.Hosts.Empty() || c.NoSubmit {
+		// A navigation that a service worker answers is never shown to the guard.
+		commands = append(commands, proto.NetworkSetBypassServiceWorker{Bypass: true})
+	}
+	if c.NoSubmit {
+		commands = append(commands, proto.PageAddScriptToEvaluateOnNewDocument{Source: js.NoSubmit, WorldName: worldName})
+	}
+	if c.StealthJS {
+		commands = append(commands, proto.PageAddScriptToEvaluateOnNewDocument{Source: stealth.JS})
+	}
+	if c.Debug {
+		commands = append(commands, proto.ConsoleEnable{}, proto.LogEnable{})
+	}
+	return commands
+}
+
+func (in *instance) addPage(session wire.Session, targetID, openerID string) {
+	p := &Page{b: in.b, in: in, session: session, turn: make(chan struct{}, 1), traffic: traffic{requests: map[string]*request{}}}
+	p.main = p.addFrame(targetID, nil, session)
+	in.sessions[session.ID] = p
+	in.pages = append(in.pages, p)
+	if opener := in.frames[openerID]; opener != nil {
+		p.opener = opener.page
+	} else if len(in.opening) > 0 {
+		// open lists the page that it asked for. Any other that arrives meanwhile is listed by endOpening.
+		return
+	}
+	in.listPopup(p)
+}
+
+// listPopup lists a page that we did not ask for.
+func (in *instance) listPopup(p *Page) {
+	for _, other := range in.pages {
+		// A middle click opens a page that names no opener.
+		if p.opener == nil && other.action != nil && other.action.popupsDue > 0 {
+			p.opener = other
+		}
+	}
+	switch {
+	case p.opener != nil && p.opener.background:
+		p.discard()
+	case len(in.listed()) >= maxPages:
+		in.b.notify(fmt.Sprintf("A popup was closed because %d pages are open, which is the limit.", maxPages))
+		p.discard()
+	default:
+		p.list()
+		if a := p.openerAction(); a != nil {
+			a.popups, a.popupsDue = append(a.popups, p), a.popupsDue-1
+		}
+	}
+}
+
+func (p *Page) list() {
+	p.b.lastPage++
+	p.id = fmt.Sprint("page-", p.b.lastPage)
+}
+
+func (p *Page) openerAction() *action {
+	if p.opener == nil {
+		return nil
+	}
+	return p.opener.action
+}
+
+// discard closes a page with no wait.
+func (p *Page) discard() {
+	p.discarded = true
+	p.in.root.Post(proto.TargetCloseTarget{TargetID: proto.TargetTargetID(p.main.cdpID)})
+}
+
+func (in *instance) onDetached(e struct{ SessionID string }) {
+	p := in.sessions[e.SessionID]
+	delete(in.sessions, e.SessionID)
+	if p == nil {
+		return
+	}
+	if p.session.ID != e.SessionID {
+		p.loseDocuments(e.SessionID)
+		return
+	}
+	p.closed, p.dialog = true, nil
+	p.main.remove()
+	for id, owner := range in.sessions {
+		if owner == p {
+			delete(in.sessions, id)
+		}
+	}
+	in.pages = slices.DeleteFunc(in.pages, func(other *Page) bool { return other == p })
+	if in.current == p {
+		in.current = nil
+		if open := in.listed(); slices.Contains(open, p.opener) && !p.discarded {
+			in.current = p.opener
+		} else if len(open) > 0 {
+			in.current = open[len(open)-1]
+		}
+	}
+	for _, other := range in.pages {
+		if other.opener == p {
+			other.opener = p.opener
+		}
+	}
+}
+
+func (p *Page) onCrashed(session wire.Session, _ struct{}) {
+	p.loseDocuments(session.ID)
+	if session.ID == p.session.ID {
+		p.crashed, p.dialog = true, nil
+	}
+}
+
+// loseDocuments ends the calls into a session whose renderer is gone.
+func (p *Page) loseDocuments(sessionID string) {
+	for _, f := range p.main.subtree() {
+		if f.doc.session.ID == sessionID {
+			f.doc.gone = true
+		}
+	}
+}

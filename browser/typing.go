@@ -1,0 +1,228 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"runtime"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/readback"
+)
+
+// field is a form control as the page script sees it.
+type field struct {
+	element                                         `json:"-"`
+	Node                                            int
+	Mention, Kind, Type, Value                      string
+	Choices, ReadOnly, Multiple, Concealed, Checked bool
+	Expanded, Disabled, PartlyShown                 bool
+	Selected                                        []string
+}
+
+// field finds the control that e stands for and reads its state.
+func (e element) field(ctx context.Context) (field, error) {
+	var f field
+	err := e.run(ctx, &f, "inspectField")
+	f.element = element{doc: e.doc, node: f.Node, matches: e.matches}
+	return f, err
+}
+
+// Text is something to type. A text with secrets in it is filled in only once the field's frame is known.
+type Text struct {
+	Value string
+	// Reveal, if set, returns the real text for a frame at that address, or refuses. It is never read back aloud.
+	Reveal func(frameURL string) (string, error)
+}
+
+func (t Text) at(d *document) (string, error) {
+	if t.Reveal == nil {
+		return t.Value, nil
+	}
+	return t.Reveal(locked(d.page.b, func() string { return d.frame.url }))
+}
+
+// TypeOptions vary TypeText.
+type TypeOptions struct {
+	// Append keeps what the field holds.
+	Append bool
+	// Submit presses Enter once the field is seen to hold the text.
+	Submit bool
+}
+
+// Typed is what became of typed text.
+type Typed struct {
+	// Value is what the field holds, left out for a password or a secret.
+	Value     *string `json:"value,omitempty"`
+	Submitted bool    `json:"submitted"`
+}
+
+// TypeText enters text into a field and reads it back.
+func (p *Page) TypeText(ctx context.Context, t Target, text Text, o TypeOptions) (result Result, typed Typed, err error) {
+	result, err = p.act(ctx, func(a *action) error {
+		e, err := a.target(ctx, t)
+		if err != nil {
+			return err
+		}
+		f, err := e.field(ctx)
+		if err != nil {
+			return err
+		}
+		entry := &textEntry{field: f, append: o.Append, submit: o.Submit, secret: text.Reveal != nil}
+		if entry.text, err = text.at(e.doc); err != nil {
+			return err
+		}
+		check := func(ctx context.Context) (err error) {
+			typed.Value, err = entry.check(ctx)
+			return err
+		}
+		if err := a.enter(ctx, entry); err != nil {
+			return err
+		}
+		if a.sending(!entry.submit); !entry.submit {
+			a.verify = check
+			return nil
+		}
+		if err := a.whileStaying(ctx, check); err != nil {
+			return err
+		}
+		if p.in.config.NoSubmit {
+			p.b.update(func() { a.stoppedSubmission = true })
+			return Errorf("mode_refused", "the text was entered, but --mode does not allow submitting it. Leave that to the user")
+		}
+		a.sending(true)
+		typed.Submitted = true
+		return p.press(ctx, "Enter")
+	})
+	return result, typed, err
+}
+
+// textEntry is one text on its way into one field.
+type textEntry struct {
+	field
+	text                   string
+	append, submit, secret bool
+	// bulk inserts all but the last character in one piece.
+	bulk bool
+	// expected is what the field should hold afterwards.
+	expected string
+}
+
+func (a *action) enter(ctx context.Context, entry *textEntry) error {
+	entry.text = strings.ReplaceAll(entry.text, "\r\n", "\n")
+	switch {
+	case entry.ReadOnly:
+		return Errorf("read_only", "%s is read-only. Use the control that sets it, or select_option if it is a combobox", entry.Mention)
+	case entry.Kind == "date" || entry.Kind == "range" || entry.Kind == "color":
+		return a.enterValue(ctx, entry)
+	case entry.Kind == "text":
+		// In a one-line field a line break is the Enter key.
+		line, ended := strings.CutSuffix(strings.ReplaceAll(entry.text, "\r", "\n"), "\n")
+		if entry.text, entry.submit = line, entry.submit || ended; strings.Contains(line, "\n") {
+			return invalid("%s holds one line, and the text has several. Remove the line breaks", entry.Mention)
+		}
+	case entry.Kind != "textarea" && entry.Kind != "editor":
+		return wrongTool(entry.field, "takes no text")
+	}
+	if err := a.focus(ctx, entry); err != nil {
+		return err
+	}
+	if err := a.placeCaret(ctx, entry); err != nil {
+		return err
+	}
+	return a.whileStaying(ctx, func(ctx context.Context) error { return a.write(ctx, entry) })
+}
+
+func wrongTool(f field, problem string) error {
+	advice := map[string]string{
+		"select": "Use select_option", "combobox": "Use select_option", "list": "Use select_option",
+		"checkbox": "Use set_checked", "radio": "Use set_checked", "file": "Use upload_file", "": "Give the field itself; a snapshot lists it",
+	}[f.Kind]
+	return Errorf("wrong_element", "%s %s. %s", f.Mention, problem, cmp.Or(advice, "Use type_text"))
+}
+
+// focus clicks the field, as a person would, and makes sure that keys will go to it.
+func (a *action) focus(ctx context.Context, entry *textEntry) error {
+	if err := a.click(ctx, entry.element, press{}, false); err != nil {
+		return err
+	}
+	var node int
+	if err := entry.run(ctx, &node, "takeFocus", entry.secret); err != nil {
+		return err
+	}
+	if node == entry.node {
+		return nil
+	}
+	var err error
+	entry.field, err = entry.sibling(node).field(ctx)
+	return err
+}
+
+// placeCaret empties the field, or goes to its end.
+func (a *action) placeCaret(ctx context.Context, entry *textEntry) error {
+	p := a.page
+	if entry.expected = entry.text; entry.Value == "" {
+		return nil
+	}
+	if entry.append {
+		entry.expected = entry.Value + entry.text
+		if runtime.GOOS == "darwin" {
+			return p.press(ctx, "Meta+ArrowDown")
+		}
+		return p.press(ctx, "Control+End")
+	}
+	return p.press(ctx, "ControlOrMeta+a", "Backspace")
+}
+
+// plainProse is what an editor can be trusted not to complete, indent or reformat as it is typed.
+var plainProse = regexp.MustCompile(`^[\pL\pN .,!?]*$`)
+
+func (a *action) write(ctx context.Context, entry *textEntry) error {
+	p, text := a.page, entry.text
+	if entry.Kind == "editor" && !plainProse.MatchString(text) {
+		a.sending(!entry.submit)
+		return p.insert(ctx, text)
+	}
+	limit := maxKeyedHuman
+	if p.in.config.Fast {
+		limit = maxKeyedFast
+	}
+	_, lastSize := utf8.DecodeLastRuneInString(text)
+	head, write := text[:len(text)-lastSize], p.typeKeys
+	if entry.bulk || len(text) > limit {
+		write = p.insert
+	}
+	if err := write(ctx, head); err != nil {
+		return err
+	}
+	a.sending(!entry.submit)
+	return p.typeKeys(ctx, text[len(head):])
+}
+
+// check reads the field back. It returns what the field holds, unless that is concealed.
+func (entry *textEntry) check(ctx context.Context) (*string, error) {
+	now, err := entry.element.field(ctx)
+	if err != nil {
+		return nil, err
+	}
+	shown := Clip(now.Value, 300)
+	value, holds := &shown, quote(shown)
+	if now.Concealed {
+		value, holds = nil, fmt.Sprintf("%d characters of the %d given", Length(now.Value), Length(entry.expected))
+	}
+	switch {
+	case now.Value == entry.expected:
+	case now.PartlyShown && readback.ShowsPart(now.Value, entry.expected):
+	case now.Kind == "editor" && readback.SameWords(now.Value, entry.expected):
+	case (now.Kind == "text" || now.Kind == "textarea") && now.Type != "password" && readback.Reformatted(now.Value, entry.expected):
+	default:
+		failure := Errorf("value_mismatch", "%s holds %s, not the text given: the page limits or changes its input. Adjust the text", now.Mention, holds)
+		if value != nil {
+			failure.Details = map[string]any{"value": shown}
+		}
+		return value, failure.with(Partial)
+	}
+	return value, nil
+}

@@ -1,0 +1,108 @@
+// Command chromiumfish-mcp serves a stealth browser to AI agents over MCP.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/tools"
+)
+
+const program = "chromiumfish-mcp"
+
+// version is stamped in by release builds.
+var version = "0.1.0-dev"
+
+// command is a subcommand, or with no name the server itself.
+type command struct {
+	name, usage, about string
+	// setUp declares the command's own flags and returns what runs it.
+	setUp func(*flagGroup) runner
+}
+
+type runner func(context.Context, invocation) error
+
+// invocation is a parsed command line.
+type invocation struct {
+	config    tools.Config
+	arguments []string
+	// sharedFlags names the flags given that are not the command's own.
+	sharedFlags []string
+}
+
+func commands() []command {
+	return []command{serveCommand, scrapeCommand, replayCommand, installCommand, personaCommand, onboardCommand}
+}
+
+// exitError ends the program with a code other than 1. Its cause has been printed.
+type exitError int
+
+func (e exitError) Error() string { return fmt.Sprint("exit code ", int(e)) }
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// A client that closes our output must not kill us before the browser is closed.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	err := run(ctx, os.Args[1:])
+	stop()
+	if code, ok := errors.AsType[exitError](err); ok {
+		os.Exit(int(code))
+	}
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "%s: %v\n", program, err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, args []string) error {
+	chosen := serveCommand
+	if len(args) > 0 && !strings.HasPrefix(args[0], "-") {
+		at := slices.IndexFunc(commands(), func(c command) bool { return c.name == args[0] })
+		if at < 0 {
+			var names []string
+			for _, c := range commands()[1:] {
+				names = append(names, c.name)
+			}
+			return fmt.Errorf("there is no command %q.%s See --help", args[0], suggestion(args[0], "", names))
+		}
+		chosen, args = commands()[at], args[1:]
+	}
+	line := newCommandLine(chosen)
+	in, err := line.parse(args)
+	switch {
+	case line.help:
+		fmt.Print(line.usage())
+		return nil
+	case line.version:
+		fmt.Println(version)
+		return nil
+	case err != nil:
+		return err
+	}
+	slog.SetDefault(slog.New(slog.NewTextHandler(in.config.Masked(os.Stderr), &slog.HandlerOptions{Level: line.options.logLevel})))
+	in.config.Browser.OnDownload = downloadProgress()
+	return line.run(ctx, in)
+}
+
+// withServer runs use with a server, and closes that afterwards.
+func withServer(config tools.Config, use func(*tools.Server) error) error {
+	server, err := tools.New(config)
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(server), server.Close())
+}
+
+func (in invocation) noArguments() error {
+	if len(in.arguments) > 0 {
+		return fmt.Errorf("there is an argument too many after the flags (%d characters long). Give each value its own flag; see --help", len(in.arguments[0]))
+	}
+	return nil
+}

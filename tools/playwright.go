@@ -1,0 +1,5 @@
+package tools
+
+const playwrightInstructions = instructions
+
+func playwrightTools() []*tool { return nil }
