@@ -81,15 +81,16 @@ func (b *Browser) Stop(why string) {
 		return
 	}
 	in.saveSessionCookies(context.Background())
-	b.forget(in, why)
+	b.update(func() { in.forget(why) })
 	in.shutDown()
 }
 
-// forget drops an instance that has exited or is about to.
-func (b *Browser) forget(in *instance, why string) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.running != in {
+func (in *instance) onClosed(struct{}) { in.forget("The browser exited unexpectedly") }
+
+// forget drops an instance that has exited or is about to. The caller holds mu.
+func (in *instance) forget(why string) {
+	b := in.b
+	if in.gone = true; b.running != in {
 		return
 	}
 	var lost []string
@@ -102,11 +103,10 @@ func (b *Browser) forget(in *instance, why string) {
 			b.loss += " So are cookies and logins."
 		}
 	}
-	b.running, in.gone = nil, true
+	b.running = nil
 	for _, d := range b.downloads {
 		b.abandon(d, "failed")
 	}
-	b.wake()
 }
 
 func (b *Browser) instance(ctx context.Context) (*instance, error) {
@@ -171,10 +171,11 @@ func (b *Browser) start(starting *launch) {
 		starting.err = err
 		return
 	}
-	b.running, b.latest = in, in
+	if b.running, b.latest = in, in; in.gone {
+		b.running, starting.err = nil, errBrowserGone
+	}
 	b.workers.Go(func() {
 		<-in.conn.Done()
-		b.forget(in, "The browser exited unexpectedly")
 		in.shutDown()
 	})
 }

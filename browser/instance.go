@@ -104,6 +104,7 @@ func decodeEvent[E any](event wire.Event) (params E, ok bool) {
 }
 
 var eventHandlers = map[string]eventHandler{
+	wire.Closed:                 onBrowser((*instance).onClosed),
 	"Target.attachedToTarget":   (*instance).onAttached,
 	"Target.detachedFromTarget": onBrowser((*instance).onDetached),
 	"Fetch.requestPaused":       onBrowser((*instance).onPaused),

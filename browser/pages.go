@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -146,10 +147,11 @@ func (in *instance) open(ctx context.Context, existing func(*instance) *Page, ad
 		}
 		return p != nil || in.gone
 	})
-	if err == nil && p == nil {
-		err = errBrowserGone
+	if err != nil || p == nil {
+		return nil, cmp.Or(err, error(errBrowserGone))
 	}
-	return p, err
+	// A navigation that overtakes the page's first blank document crashes its renderer, or is never reported.
+	return p, p.call(ctx, proto.PageGetFrameTree{}, nil)
 }
 
 // endOpening lists the pages that arrived while open was waiting for its own.

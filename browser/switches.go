@@ -17,6 +17,11 @@ func baseSwitches() []string {
 		"--disable-search-engine-choice-screen", "--hide-crash-restore-bubble", "--password-store=basic", "--use-mock-keychain",
 		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
 		"--disable-hang-monitor", "--disable-prompt-on-repost", "--allow-pre-commit-input",
+		// No switch turns off the account and component checks, so they go to a port that Chromium refuses to dial.
+		"--gaia-url=https://127.0.0.1:1", "--component-updater=url-source=https://127.0.0.1:1",
+		"--gcm-checkin-url=https://127.0.0.1:1",
+		// The address bar's popups would each start a renderer with the first window.
+		"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI",
 		"--disable-blink-features=AutomationControlled",
 		// A page restored or prerendered makes no request that the host guard could see.
 		"--disable-features=BackForwardCache,Prerender2",

@@ -91,11 +91,21 @@ func (s *Server) invoke(c *call, arguments any) (r reply) {
 	if err := s.admit(c, arguments); err != nil {
 		return failed(err)
 	}
+	r = s.perform(c, &unlock)
+	if f := r.failure; f != nil && f.Code == "browser_crashed" && f.Outcome == browser.NotStarted && c.tool.page == loadsPage {
+		// The browser died just before the call, and nothing was sent: a new one can take it.
+		r = s.perform(c, &unlock)
+	}
+	return r
+}
+
+// perform leaves the page held, for the observers; unlock is set to what lets it go.
+func (s *Server) perform(c *call, unlock *func()) reply {
 	release, err := s.takePage(c)
 	if err != nil {
 		return failed(err)
 	}
-	unlock = release
+	*unlock = release
 	for _, o := range s.observers {
 		o.before(c)
 	}

@@ -31,8 +31,8 @@ func TestNoTopLevelRequestLeavesTheAllowlist(t *testing.T) {
 	site.Page("/", strings.ReplaceAll(`<a href="@/link">link</a> <a href="@/blank" target="_blank">blank</a> <a href="/302">hops</a> <a href="/302" target="_blank" rel="noopener">tabhop</a>
 		<a href="/302" download>save</a>
 		<form action="@/form" method="post"><button>form</button></form><form action="/307" method="post"><button>repost</button></form>
-		<button onclick="location = '@/script'">script</button><button onclick="open('@/popup')">popup</button>
-		<button onclick="open('').location = '@/later'">later</button>
+		<button onclick="location = '@/script'">script</button><button onclick="window.open('@/popup')">popup</button>
+		<button onclick="window.open('').location = '@/later'">later</button>
 		<button onclick="document.head.insertAdjacentHTML('beforeend', '<meta http-equiv=refresh content=0;url=@/refresh>')">refresh</button>
 		<link rel="prefetch" href="@/prefetch"><link rel="prerender" href="@/prerender"><iframe src="/frame"></iframe>
 		<script type="speculationrules">{"prefetch": [{"urls": ["@/link"]}], "prerender": [{"urls": ["@/link", "/302"]}]}</script>`, "@", there))

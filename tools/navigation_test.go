@@ -104,7 +104,7 @@ func TestPagesAndPopups(t *testing.T) {
 	c, site := fresh(t)
 	site.Page("/signin", `<title>Sign in</title><button onclick="opener.postMessage('hi', '*'); window.close()">Allow</button>`)
 	first := c.OK("open_page", args{"url": site.Page("/", `<title>Home</title><a href="/tab" target="_blank">Tab</a> <a href="/plain">Plain</a>
-		<button onclick="open('/signin', 'w', 'width=400,height=300')">Popup</button><script>onmessage = (e) => tell(e.data)</script>`)}).Str("pageId")
+		<button onclick="window.open('/signin', 'w', 'width=400,height=300')">Popup</button><script>onmessage = (e) => tell(e.data)</script>`)}).Str("pageId")
 	second := c.OK("open_page", args{"url": site.URL + "/other"}).Is("current", true).Str("pageId")
 	tab := c.OK("click", args{"target": "text=Tab", "pageId": first}).Is("navigated", false).Str("newPages.0")
 	c.OK("list_pages", nil).Is("pages.1.pageId", second).Is("pages.1.current", true).Is("pages.2.pageId", tab).Is("pages.2.url", site.URL+"/tab")

@@ -8,6 +8,7 @@ const ENTRY_POINTS = {
   otherSelectedChoices, pageTitle, previewValue, pulse, readLocalAsset, readRows, readText, responseTokens, reveal, scrollOffsets, scrollRows,
   scrolledSince, searchControls, serialize, showsText, stageSelection, startListing, survey, takeFocus, viewport,
   visibleBox,
+  ...OUTLINE_ENTRY_POINTS,
   isFileInput: (number) => elementAt(number).matches('input[type=file]'),
   readStorage: () => Object.keys(localStorage).map((name) => ({ name, value: localStorage.getItem(name) })),
   writeStorage: (entries) => {

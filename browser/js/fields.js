@@ -172,7 +172,8 @@ function matchOptions(number, wanted, by) {
 function stageSelection(number, index) {
   const select = /** @type {HTMLSelectElement} */ (elementAt(number));
   const usable = (/** @type {number} */ i) => select.options[i] && !select.options[i].matches(':disabled') && getComputedStyle(select.options[i]).display !== 'none';
-  const neighbour = [index - 1, index + 1].find(usable);
+  const reachable = [...select.options].map((option) => option.index).filter(usable);
+  const neighbour = reachable.findLast((i) => i < index) ?? reachable.find((i) => i > index);
   if (select.multiple || neighbour === undefined || !usable(index) || getComputedStyle(select).appearance === 'base-select') return '';
   select.selectedIndex = neighbour;
   select.addEventListener('input', () => heardSelects.add(select), { once: true });

@@ -24,6 +24,8 @@ var (
 	changes string
 	//go:embed content.js
 	content string
+	//go:embed outline.js
+	outline string
 	//go:embed entry.js
 	entry string
 
@@ -45,4 +47,4 @@ var (
 
 // Page is an expression whose value is the page script's entry object. It defines no global.
 var Page = "(() => {'use strict';\n" + dom + aria + nodes + query + controls + pointer + fields + settle + changes +
-	content + entry + "return pageScript;})()"
+	content + outline + entry + "return pageScript;})()"

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"log/slog"
 	"sync/atomic"
+	"time"
 
 	"github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/proto"
@@ -20,6 +21,9 @@ import (
 
 // ErrClosed says that the browser's end of the connection is gone.
 var ErrClosed = errors.New("the connection to the browser is closed")
+
+// Closed is the method of a last event, which is handled before any call fails with ErrClosed.
+const Closed = "closed"
 
 // Event is a notification from the browser.
 type Event = cdp.Event
@@ -54,10 +58,14 @@ func (c *Conn) Session(id string) Session { return Session{conn: c, ID: id} }
 type replies struct{ *Conn }
 
 func (r replies) Send(message []byte) error {
-	if r.transport.Send(message) != nil {
-		return ErrClosed
+	if r.transport.Send(message) == nil {
+		return nil
 	}
-	return nil
+	select {
+	case <-r.Done():
+	case <-time.After(time.Second):
+	}
+	return ErrClosed
 }
 
 func (r replies) Read() ([]byte, error) {
@@ -65,6 +73,7 @@ func (r replies) Read() ([]byte, error) {
 		message, err := r.transport.Read()
 		switch {
 		case err != nil:
+			r.onEvent(Event{Method: Closed})
 			r.markDone()
 			return nil, ErrClosed
 		case bytes.HasPrefix(message, []byte(`{"id":-`)):

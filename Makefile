@@ -1,0 +1,61 @@
+export TOOLS ?= $(HOME)/.cache/chromiumfish-mcp-dev
+export LINT_VERSION := 2.12.2
+export GORELEASER_VERSION := 2.17.0
+NODE := browser/browsertest/node
+PEERS := browser/browsertest/peers
+
+.PHONY: build setup demo test test-live lint docs fuzz soak bench bench-stealth dist
+
+build:
+	CGO_ENABLED=0 go build -trimpath -o bin/ ./cmd/chromiumfish-mcp
+
+setup:
+	@.ci/setup test
+	@$(MAKE) -s $(NODE)/node_modules
+
+%/node_modules: %/package-lock.json
+	cd $* && npm ci --ignore-scripts --no-audit --no-fund && touch node_modules
+
+demo: build
+	@.ci/setup browser
+	go run ./cmd/demo bin/chromiumfish-mcp
+
+test: setup
+	go test -race -timeout 15m ./...
+
+# Needs the internet: it downloads the real ChromiumFish release.
+test-live:
+	go test -tags live -count 1 -timeout 30m -run Live ./download ./cmd/chromiumfish-mcp
+
+lint:
+	@.ci/setup lint
+	@$(MAKE) -s $(NODE)/node_modules
+	go vet -tags live,soak ./...
+	$(TOOLS)/golangci-lint-$(LINT_VERSION)/bin/golangci-lint run
+	$(NODE)/node_modules/.bin/tsc -p browser/js
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -o /dev/null ./cmd/chromiumfish-mcp
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -o /dev/null ./cmd/chromiumfish-mcp
+
+# Rewrites the generated reference pages and the stored tool list.
+docs:
+	UPDATE=1 go test -count 1 -run Reference ./tools ./cmd/chromiumfish-mcp
+
+fuzz:
+	for p in internal/selector internal/keys internal/glob guard; do go test -run NONE -fuzz . -fuzztime 20s ./browser/$$p || exit 1; done
+
+soak: setup
+	go test -tags soak -count 1 -timeout 30m -run Soak -v ./tools
+
+bench: build
+	@.ci/setup bench
+	@$(MAKE) -s $(PEERS)/node_modules
+	go run ./cmd/bench -server bin/chromiumfish-mcp -peers $(PEERS) $(ARGS)
+
+bench-stealth: build
+	@.ci/setup bench
+	@$(MAKE) -s $(NODE)/node_modules $(PEERS)/node_modules
+	go run ./cmd/bench-stealth -server bin/chromiumfish-mcp -peers $(PEERS) $(ARGS)
+
+dist:
+	@.ci/setup dist
+	$(TOOLS)/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser release --clean --snapshot
