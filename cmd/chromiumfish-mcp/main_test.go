@@ -1,0 +1,9 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/toolstest"
+)
+
+func TestMain(m *testing.M) { toolstest.Main(m, nil) }
