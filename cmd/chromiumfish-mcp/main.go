@@ -38,7 +38,7 @@ type invocation struct {
 }
 
 func commands() []command {
-	return []command{serveCommand, scrapeCommand, replayCommand, installCommand, personaCommand, onboardCommand}
+	return []command{serveCommand, scrapeCommand, replayCommand, installCommand, personaCommand, onboardCommand, doctorCommand}
 }
 
 // exitError ends the program with a code other than 1. Its cause has been printed.

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/tools"
+)
+
+var doctorCommand = command{
+	name: "doctor", usage: "[FLAGS]",
+	about: "Check the browser, proxy, profile, policy and persona that these flags give. Uses no outside service.",
+	setUp: func(flags *flagGroup) runner {
+		asJSON := flags.Bool("json", false, "print the checks as JSON")
+		return func(ctx context.Context, in invocation) error {
+			if err := in.noArguments(); err != nil {
+				return err
+			}
+			if !slices.Contains(in.sharedFlags, "log-level") {
+				// The checks say all that the log would.
+				slog.SetDefault(slog.New(slog.DiscardHandler))
+			}
+			checks := examine(ctx, in.config)
+			if ctx.Err() != nil {
+				return context.Cause(ctx)
+			}
+			return printChecks(checks, in.config, *asJSON)
+		}
+	},
+}
+
+// check is one line of the doctor's report. Its status is ok, warn, fail, or skip when a failure prevented it.
+type check struct {
+	Name   string `json:"name"`
+	Status string `json:"status"`
+	Detail string `json:"detail"`
+	Mend   string `json:"mend,omitempty"`
+}
+
+func passed(name, detail string) check       { return check{name, "ok", detail, ""} }
+func warned(name, detail, mend string) check { return check{name, "warn", detail, mend} }
+func failed(name, detail, mend string) check { return check{name, "fail", detail, mend} }
+func skipped(name, why string) check         { return check{name, "skip", "not checked, as " + why, ""} }
+
+func (c check) isFailure() bool { return c.Status == "fail" }
+
+// examine runs the checks. Those that take the trial fit it to what they find, so that one fault hides no other.
+func examine(ctx context.Context, config tools.Config) []check {
+	trial := newTrial(config)
+	profile := checkProfile(config.Browser, &trial.Browser)
+	binary := checkBrowser(&trial.Browser)
+	display := checkDisplay(&trial.Browser)
+	launch, persona := skipped("launch", "there is no browser"), skipped("persona", "there is no browser")
+	if !binary.isFailure() {
+		launch, persona = checkRunning(ctx, trial)
+	}
+	return []check{
+		binary, launch, checkSandbox(config.Browser, launch), display, checkCache(), checkProxy(ctx, config.Browser.Proxy),
+		profile, checkPolicy(config), checkZone(config.Browser, trial.Browser), persona,
+	}
+}
+
+func printChecks(checks []check, config tools.Config, asJSON bool) error {
+	for i := range checks {
+		var masked strings.Builder
+		_, _ = io.WriteString(config.Masked(&masked), checks[i].Detail)
+		checks[i].Detail = masked.String()
+	}
+	healthy := !slices.ContainsFunc(checks, check.isFailure)
+	var err error
+	if asJSON {
+		err = printJSON(map[string]any{"ok": healthy, "checks": checks})
+	} else {
+		_, err = os.Stdout.WriteString(checksAsText(checks))
+	}
+	if err == nil && !healthy {
+		return exitError(1)
+	}
+	return err
+}
+
+func checksAsText(checks []check) string {
+	const indent = "\n                "
+	var out strings.Builder
+	for _, c := range checks {
+		fmt.Fprintf(&out, "%-4s  %-8s  %s", c.Status, c.Name, strings.ReplaceAll(c.Detail, "\n", indent))
+		if c.Mend != "" {
+			out.WriteString(indent + "Mend: " + c.Mend)
+		}
+		out.WriteByte('\n')
+	}
+	return out.String()
+}

@@ -1,0 +1,188 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/proxy"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/cmd/internal/coherence"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/download"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/persona"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/tools"
+)
+
+// canWriteIn tries the folder or, if it has yet to be made, the nearest one above it.
+func canWriteIn(dir string) error {
+	file, err := os.CreateTemp(dir, ".doctor-")
+	if errors.Is(err, fs.ErrNotExist) && filepath.Dir(dir) != dir {
+		if _, missing := os.Stat(dir); missing != nil {
+			return canWriteIn(filepath.Dir(dir))
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("%s can't be written: %w", dir, errors.Unwrap(err))
+	}
+	return errors.Join(file.Close(), os.Remove(file.Name()))
+}
+
+func checkCache() check {
+	dir, err := download.CacheDir()
+	if err == nil {
+		err = canWriteIn(dir)
+	}
+	if err != nil {
+		return failed("cache", err.Error(), "Set CHROMIUMFISH_CACHE_DIR to a folder that you can write.")
+	}
+	return passed("cache", dir+" can be written")
+}
+
+func checkProxy(ctx context.Context, upstream *proxy.Upstream) check {
+	const name = "proxy"
+	if upstream == nil {
+		return passed(name, "none; connections are direct")
+	}
+	site, err := coherence.Start("")
+	if err != nil {
+		return failed(name, err.Error(), "Let this program listen on 127.0.0.1.")
+	}
+	defer site.Close()
+	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
+	defer cancel()
+	err = ping(ctx, upstream.Client(), site.URL+"ping")
+	switch {
+	case err == nil:
+		return passed(name, fmt.Sprintf("%s carried a request to the bundled page", upstream))
+	case errors.Is(err, proxy.ErrAuth):
+		return failed(name, err.Error(), "Correct the user and password in --proxy or CHROMIUMFISH_MCP_PROXY.")
+	case errors.Is(err, proxy.ErrUnreachable), ctx.Err() != nil:
+		return failed(name, err.Error(), "Start the proxy, or correct its scheme, host and port in --proxy or CHROMIUMFISH_MCP_PROXY.")
+	}
+	return warned(name, fmt.Sprintf("%s takes connections, but did not reach the bundled page on loopback: %v", upstream, err),
+		"A proxy on another machine never can. Navigate to a site to try it in full.")
+}
+
+func ping(ctx context.Context, client *http.Client, address string) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return err
+	}
+	response, err := client.Transport.RoundTrip(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusNoContent {
+		return fmt.Errorf("HTTP %d", response.StatusCode)
+	}
+	return nil
+}
+
+// checkProfile only reads a kept profile, and gives the trial its identity.
+func checkProfile(config browser.Config, trial *browser.Config) check {
+	const name, another = "profile", "Give --profile-dir a new or empty folder that you can write."
+	dir := config.ProfileDir
+	if dir == "" {
+		if err := canWriteIn(os.TempDir()); err != nil {
+			return failed(name, err.Error(), "Set TMPDIR to a folder that you can write.")
+		}
+		return passed(name, "temporary; --profile-dir keeps logins")
+	}
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = canWriteIn(dir)
+	}
+	if err != nil {
+		return failed(name, err.Error(), another)
+	}
+	isOurs := func(entry fs.DirEntry) bool { return strings.HasPrefix(entry.Name(), program+".") }
+	isForeign := func(entry fs.DirEntry) bool { return entry.Name()[0] != '.' && entry.Name() != "lost+found" }
+	if !slices.ContainsFunc(entries, isOurs) {
+		if slices.ContainsFunc(entries, isForeign) {
+			return failed(name, dir+" holds other files and is no profile of this server", another)
+		}
+		return passed(name, dir+" is new")
+	}
+	// Status reports a record that is damaged or at odds with the flags. Any other problem is there without the profile too.
+	problem := statusOf(config).Problem
+	if strings.Contains(problem, dir) {
+		return failed(name, problem, "Use the flags that the profile was made with, or another --profile-dir.")
+	}
+	var record struct{ Seed, Engine, OS string }
+	if data, err := os.ReadFile(filepath.Join(dir, program+".json")); err == nil && json.Unmarshal(data, &record) == nil {
+		trial.Persona.Seed, trial.Engine = record.Seed, record.Engine
+		if record.Engine == string(persona.ChromiumFish) {
+			trial.Persona.OS = record.OS
+		}
+	}
+	switch held, err := isHeld(filepath.Join(dir, program+".lock")); {
+	case err != nil:
+		return failed(name, err.Error(), another)
+	case held:
+		holder, _ := os.ReadFile(filepath.Join(dir, program+".holder"))
+		return failed(name, fmt.Sprintf("%s is held by %.200s", dir, holder), "Stop that server, or give this one another --profile-dir.")
+	}
+	return passed(name, fmt.Sprintf("%s is free, with seed %q", dir, record.Seed))
+}
+
+// isHeld creates nothing and lets go at once: a file lock can be tested only by trying it.
+func isHeld(path string) (bool, error) {
+	lock := flock.New(path, flock.SetFlag(os.O_RDWR))
+	defer lock.Close()
+	free, err := lock.TryRLock()
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	return !free, err
+}
+
+func checkPolicy(config tools.Config) check {
+	const name = "policy"
+	b := config.Browser
+	for _, output := range []struct{ flag, path, dir string }{
+		{"--output-dir", b.OutputDir, b.OutputDir}, {"--trace", config.TraceDir, config.TraceDir},
+		{"--audit-log", config.AuditLog, filepath.Dir(config.AuditLog)}, {"--record", config.RecordFile, filepath.Dir(config.RecordFile)},
+	} {
+		if output.path == "" {
+			continue
+		}
+		if err := canWriteIn(output.dir); err != nil {
+			return failed(name, err.Error(), fmt.Sprintf("Give %s a place that you can write.", output.flag))
+		}
+	}
+	parts := []string{"mode " + config.Mode, "hosts: " + cmp.Or(strings.Join(b.Hosts.Entries(), ", "), "any")}
+	for _, gate := range []struct {
+		flag string
+		on   bool
+	}{
+		{"--strict-hosts", b.StrictHosts}, {"--allow-eval", config.AllowEval}, {"--allow-challenge", config.AllowChallenge},
+		{"--allow-native-agent", config.AllowAgent}, {"--upload-dir", len(config.Uploads) > 0}, {"--secrets", config.Secrets != nil},
+		{"--confirm " + strings.Join(config.Confirm, ","), len(config.Confirm) > 0},
+	} {
+		if gate.on {
+			parts = append(parts, gate.flag)
+		}
+	}
+	detail := strings.Join(parts, "; ")
+	for _, dir := range config.Uploads {
+		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+			return warned(name, fmt.Sprintf("%s; %s is no folder", detail, dir), "Create it, or correct --upload-dir.")
+		}
+	}
+	if b.Hosts.Empty() && (len(config.Uploads) > 0 || b.ProfileDir != "" || b.StorageState != nil) {
+		return warned(name, detail+"; a page that misleads the model can send it anywhere with your files or logins", "Name the sites that you need with --allowed-host.")
+	}
+	return passed(name, detail)
+}
