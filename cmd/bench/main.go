@@ -1,0 +1,158 @@
+// Command bench times this server and its peers on the same Chromium and loopback pages, and prints Markdown tables.
+// It needs a Unix shell, ps, Node.js and Debian's python3.11-doc.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/download"
+)
+
+var (
+	jobNames    = []string{"start", "click", "form", "snapshot", "controls", "tools", "memory", "scale", "scrape"}
+	serverNames = []string{ours, oursHuman, playwright, devtools, agentBrowser, bare}
+)
+
+// bench is one run of the program.
+type bench struct {
+	binary, peers, chrome, docs string
+	jobs, servers               []string
+	runs, pages                 int
+
+	scratch string
+	site    *site
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	b, err := parseFlags()
+	if err == nil {
+		err = b.run(ctx)
+	}
+	if stop(); err != nil {
+		slog.Error("the benchmark failed", "error", err)
+		os.Exit(1)
+	}
+}
+
+func parseFlags() (b *bench, err error) {
+	b = &bench{chrome: os.Getenv("CHROME_BIN"), jobs: jobNames, servers: serverNames}
+	flag.StringVar(&b.binary, "server", "bin/chromiumfish-mcp", "the `binary` to measure")
+	flag.StringVar(&b.peers, "peers", "browser/browsertest/peers", "the `folder` whose node_modules holds the peers")
+	flag.StringVar(&b.docs, "docs", "/usr/share/doc/python3.11-doc/html", "the `folder` of Python's HTML documentation")
+	flag.IntVar(&b.runs, "runs", 5, "timed runs of each job, after one warm-up")
+	flag.IntVar(&b.pages, "pages", 1000, "pages to scrape; memory is also taken at a tenth of them")
+	subsetFlag("jobs", &b.jobs)
+	subsetFlag("servers", &b.servers)
+	flag.Parse()
+	if b.runs < 1 || b.pages < 10 || flag.NArg() > 0 {
+		return nil, errors.New("give only flags, with -runs at least 1 and -pages at least 10")
+	}
+	if b.chrome == "" {
+		if b.chrome, err = download.SystemBrowser(); err != nil {
+			return nil, err
+		}
+	}
+	for _, path := range []*string{&b.binary, &b.peers, &b.chrome, &b.docs} {
+		if *path, err = filepath.Abs(*path); err == nil {
+			_, err = os.Stat(*path)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%w; `make bench` installs what is needed", err)
+		}
+	}
+	return b, nil
+}
+
+// subsetFlag declares a flag that narrows a list of names.
+func subsetFlag(name string, chosen *[]string) {
+	known := *chosen
+	flag.Func(name, "only these `names`, from "+strings.Join(known, ","), func(value string) error {
+		*chosen = strings.Split(strings.ToLower(strings.ReplaceAll(value, " ", "")), ",")
+		for _, one := range *chosen {
+			if !slices.Contains(known, one) {
+				return fmt.Errorf("%q is not one of %s", one, strings.Join(known, ", "))
+			}
+		}
+		return nil
+	})
+}
+
+func (b *bench) wants(job string) bool { return slices.Contains(b.jobs, job) }
+
+// among returns those of the servers that were selected.
+func (b *bench) among(servers ...string) []string {
+	return slices.DeleteFunc(servers, func(name string) bool { return !slices.Contains(b.servers, name) })
+}
+
+func (b *bench) run(ctx context.Context) (err error) {
+	if b.scratch, err = os.MkdirTemp("", "bench"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(b.scratch)
+	b.site = newSite(b.docs)
+	defer b.site.Close()
+	version, err := exec.CommandContext(ctx, b.chrome, "--version").Output()
+	if err != nil {
+		return fmt.Errorf("%s --version: %w", b.chrome, err)
+	}
+	fmt.Printf("%s; %s/%s, %d cores. Medians of %d runs after a warm-up.\n",
+		strings.TrimSpace(string(version)), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.runs)
+	for _, part := range []func(context.Context) error{b.compare, b.scale, b.scrape} {
+		if err := part(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sample is what one run of a job cost: its value, in the job's unit, and the text and refs that came back.
+type sample struct{ value, bytes, refs float64 }
+
+// takeTurns gives each contender a warm-up and the timed runs, each round starting with the next one, and returns medians.
+func (b *bench) takeTurns(job string, contenders []string, once func(name string, warmUp bool) (sample, error)) (map[string]sample, error) {
+	samples := map[string][]sample{}
+	for round := range b.runs + 1 {
+		for turn := range contenders {
+			name := contenders[(round+turn)%len(contenders)]
+			s, err := once(name, round == 0)
+			if err != nil {
+				return nil, fmt.Errorf("%s by %s: %w", job, name, err)
+			}
+			if round > 0 {
+				slog.Info(job, "by", name, "run", round, "value", number(s.value))
+				samples[name] = append(samples[name], s)
+			}
+		}
+	}
+	medians := map[string]sample{}
+	for name, all := range samples {
+		medians[name] = sample{
+			median(all, func(s sample) float64 { return s.value }),
+			median(all, func(s sample) float64 { return s.bytes }),
+			median(all, func(s sample) float64 { return s.refs }),
+		}
+	}
+	return medians, nil
+}
+
+func median(samples []sample, part func(sample) float64) float64 {
+	var values []float64
+	for _, s := range samples {
+		values = append(values, part(s))
+	}
+	slices.Sort(values)
+	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
+}

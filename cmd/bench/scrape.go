@@ -1,0 +1,169 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	concurrency = 4
+	// scrapeLead is how many times the script's pages a second we aim for.
+	scrapeLead = 1.5
+	// flatMemory is the most growth, over ten times the pages, that counts as flat.
+	flatMemory = 1.25
+)
+
+//go:embed scrape.js
+var playwrightScript string
+
+var scraperTitles = map[string]string{ours: "chromiumfish-mcp scrape", playwright: "Playwright script"}
+
+// scrape compares whole runs, browser start included. Memory has runs of its own, since sampling it takes time.
+func (b *bench) scrape(ctx context.Context) error {
+	if !b.wants("scrape") {
+		return nil
+	}
+	scrapers, few := b.among(ours, playwright), b.pages/10
+	speeds, err := b.takeTurns("scrape", scrapers, func(name string, warmUp bool) (sample, error) {
+		pages := b.pages
+		if warmUp {
+			pages = few
+		}
+		took, err := b.scrapeOnce(ctx, name, pages, func(int) {})
+		return sample{value: float64(pages) / took.Seconds()}, err
+	})
+	if err != nil {
+		return err
+	}
+	speed := table{
+		title: fmt.Sprintf("Scraping %d script-rendered pages as text, %d at once", b.pages, concurrency),
+		head:  []string{"", scraperTitles[ours], scraperTitles[playwright], "Ratio", "Target", "Met"},
+	}
+	if our, their := valueOf(speeds, ours), valueOf(speeds, playwright); len(speeds) > 0 {
+		speed.add("Pages a second", number(our), number(their), factor(our/their), "at least "+factor(scrapeLead), verdict(scrapeLead, our/their))
+	}
+	speed.print()
+
+	memory := table{
+		title: "Peak resident memory while scraping, MB (one run; a tree counts shared memory once for each process)",
+		head:  []string{"", fmt.Sprint(few, " pages"), fmt.Sprint(b.pages, " pages"), "Growth", "Within " + factor(flatMemory)},
+	}
+	for _, name := range scrapers {
+		var own, tree [2]float64
+		for i, pages := range []int{few, b.pages} {
+			_, err := b.scrapeOnce(ctx, name, pages, func(pid int) {
+				ownNow, treeNow := resident(pid)
+				own[i], tree[i] = max(own[i], ownNow), max(tree[i], treeNow)
+			})
+			if err != nil {
+				return fmt.Errorf("scrape by %s: %w", name, err)
+			}
+		}
+		add := func(what string, peaks [2]float64) {
+			growth := peaks[1] / peaks[0]
+			memory.add(scraperTitles[name]+what, number(peaks[0]), number(peaks[1]), factor(growth), verdict(growth, flatMemory))
+		}
+		add(", its own process", own)
+		add(", the process tree", tree)
+	}
+	memory.print()
+	return nil
+}
+
+// scrapeOnce times a scraper from start to exit, calls watch now and then while it runs, and checks what it wrote.
+func (b *bench) scrapeOnce(ctx context.Context, name string, pages int, watch func(pid int)) (time.Duration, error) {
+	dir, err := os.MkdirTemp(b.scratch, "")
+	if err != nil {
+		return 0, err
+	}
+	run, ids := b.site.newRun(), map[string]string{}
+	for i := range pages {
+		id := strconv.Itoa(i)
+		ids[run.url("/item/"+id)] = id
+	}
+	input, output := filepath.Join(dir, "urls.txt"), filepath.Join(dir, "pages.jsonl")
+	if err := os.WriteFile(input, []byte(strings.Join(slices.Sorted(maps.Keys(ids)), "\n")), 0o600); err != nil {
+		return 0, err
+	}
+	cmd := b.ourCommand(dir, "scrape", "--input", input, "--output", output, "--format", "text", "--rate", "0", "--pace", "fast",
+		"--concurrency", strconv.Itoa(concurrency))
+	if name == playwright {
+		job, _ := json.Marshal(object{
+			"library": b.module("playwright-core"), "chrome": b.chrome, "switches": peerSwitches(), "input": input, "output": output, "concurrency": concurrency,
+		})
+		cmd = b.command(dir, "node", "-e", playwrightScript, string(job))
+	}
+	limited, cancel := context.WithTimeout(ctx, time.Minute+time.Duration(pages)*time.Second)
+	defer cancel()
+	took, err := runWatched(limited, cmd, watch)
+	if err != nil {
+		return 0, err
+	}
+	return took, checkRecords(ctx, run, output, ids)
+}
+
+func runWatched(ctx context.Context, cmd *exec.Cmd, watch func(pid int)) (time.Duration, error) {
+	var log bytes.Buffer
+	cmd.Stderr, cmd.WaitDelay = &log, exitTimeout
+	start := time.Now()
+	if err := cmd.Start(); err != nil {
+		return 0, err
+	}
+	exited := make(chan error, 1)
+	go func() { exited <- cmd.Wait() }()
+	poll := time.NewTicker(200 * time.Millisecond)
+	defer poll.Stop()
+	for {
+		select {
+		case <-poll.C:
+			watch(cmd.Process.Pid)
+		case <-ctx.Done():
+			started := family(cmd.Process.Pid)
+			_ = cmd.Process.Signal(os.Interrupt)
+			return 0, errors.Join(ctx.Err(), awaitExit(started), <-exited)
+		case err := <-exited:
+			if err != nil {
+				return 0, fmt.Errorf("%w: %.2000s", err, &log)
+			}
+			return time.Since(start), nil
+		}
+	}
+}
+
+// checkRecords wants one record for each URL, with the text that its script fetched, and one such fetch at the site.
+func checkRecords(ctx context.Context, run siteRun, file string, ids map[string]string) error {
+	lines, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	for line := range bytes.Lines(lines) {
+		var record struct{ URL, Content string }
+		if err := json.Unmarshal(line, &record); err != nil {
+			return err
+		}
+		id, wanted := ids[record.URL]
+		if !wanted || !strings.Contains(record.Content, itemName(id)) {
+			return fmt.Errorf("a record is repeated or lacks its page's text: %.300s", line)
+		}
+		if _, err := run.await(ctx, "/data/"+id); err != nil {
+			return err
+		}
+		delete(ids, record.URL)
+	}
+	if len(ids) > 0 {
+		return fmt.Errorf("%d URLs have no record", len(ids))
+	}
+	return nil
+}
