@@ -34,23 +34,25 @@ var doctorCommand = command{
 	},
 }
 
-// check is one line of the doctor's report. Its status is ok, warn, fail, or skip when a failure prevented it.
-type check struct {
+// diagnosis is one line of the doctor's report. Its status is ok, warn, fail, or skip when a failure prevented it.
+type diagnosis struct {
 	Name   string `json:"name"`
 	Status string `json:"status"`
 	Detail string `json:"detail"`
 	Mend   string `json:"mend,omitempty"`
 }
 
-func passed(name, detail string) check       { return check{name, "ok", detail, ""} }
-func warned(name, detail, mend string) check { return check{name, "warn", detail, mend} }
-func failed(name, detail, mend string) check { return check{name, "fail", detail, mend} }
-func skipped(name, why string) check         { return check{name, "skip", "not checked, as " + why, ""} }
+func passed(name, detail string) diagnosis       { return diagnosis{name, "ok", detail, ""} }
+func warned(name, detail, mend string) diagnosis { return diagnosis{name, "warn", detail, mend} }
+func failed(name, detail, mend string) diagnosis { return diagnosis{name, "fail", detail, mend} }
+func skipped(name, why string) diagnosis {
+	return diagnosis{name, "skip", "not checked, as " + why, ""}
+}
 
-func (c check) isFailure() bool { return c.Status == "fail" }
+func (c diagnosis) isFailure() bool { return c.Status == "fail" }
 
 // examine runs the checks. Those that take the trial fit it to what they find, so that one fault hides no other.
-func examine(ctx context.Context, config tools.Config) []check {
+func examine(ctx context.Context, config tools.Config) []diagnosis {
 	trial := newTrial(config)
 	profile := checkProfile(config.Browser, &trial.Browser)
 	binary := checkBrowser(&trial.Browser)
@@ -59,19 +61,19 @@ func examine(ctx context.Context, config tools.Config) []check {
 	if !binary.isFailure() {
 		launch, persona = checkRunning(ctx, trial)
 	}
-	return []check{
+	return []diagnosis{
 		binary, launch, checkSandbox(config.Browser, launch), display, checkCache(), checkProxy(ctx, config.Browser.Proxy),
 		profile, checkPolicy(config), checkZone(config.Browser, trial.Browser), persona,
 	}
 }
 
-func printChecks(checks []check, config tools.Config, asJSON bool) error {
+func printChecks(checks []diagnosis, config tools.Config, asJSON bool) error {
 	for i := range checks {
 		var masked strings.Builder
 		_, _ = io.WriteString(config.Masked(&masked), checks[i].Detail)
 		checks[i].Detail = masked.String()
 	}
-	healthy := !slices.ContainsFunc(checks, check.isFailure)
+	healthy := !slices.ContainsFunc(checks, diagnosis.isFailure)
 	var err error
 	if asJSON {
 		err = printJSON(map[string]any{"ok": healthy, "checks": checks})
@@ -84,7 +86,7 @@ func printChecks(checks []check, config tools.Config, asJSON bool) error {
 	return err
 }
 
-func checksAsText(checks []check) string {
+func checksAsText(checks []diagnosis) string {
 	const indent = "\n                "
 	var out strings.Builder
 	for _, c := range checks {

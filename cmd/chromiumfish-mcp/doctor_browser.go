@@ -45,7 +45,7 @@ func statusOf(config browser.Config) browser.Status {
 }
 
 // checkBrowser pins the trial to a binary that is on disk, so that nothing is downloaded.
-func checkBrowser(trial *browser.Config) check {
+func checkBrowser(trial *browser.Config) diagnosis {
 	const name, install = "browser", "Run `" + program + " install` to download it now."
 	status := statusOf(browser.Config{Engine: trial.Engine, Path: trial.Path, Source: trial.Source})
 	if status.Problem != "" {
@@ -63,7 +63,7 @@ func checkBrowser(trial *browser.Config) check {
 }
 
 // checkDisplay makes the trial headless if there is no display.
-func checkDisplay(trial *browser.Config) check {
+func checkDisplay(trial *browser.Config) diagnosis {
 	const name = "display"
 	display := cmp.Or(os.Getenv("WAYLAND_DISPLAY"), os.Getenv("DISPLAY"))
 	switch {
@@ -78,7 +78,7 @@ func checkDisplay(trial *browser.Config) check {
 	return failed(name, "--headed needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set", "Drop --headed, set DISPLAY, or run under xvfb-run.")
 }
 
-func checkSandbox(config browser.Config, launch check) check {
+func checkSandbox(config browser.Config, launch diagnosis) diagnosis {
 	const name = "sandbox"
 	switch {
 	case os.Geteuid() == 0:
@@ -91,7 +91,7 @@ func checkSandbox(config browser.Config, launch check) check {
 	return passed(name, "the browser starts without --no-sandbox")
 }
 
-func checkZone(config, trial browser.Config) check {
+func checkZone(config, trial browser.Config) diagnosis {
 	const name = "timezone"
 	zone := persona.HostZone()
 	if trial.Timezone != "system" {
@@ -111,7 +111,7 @@ func checkZone(config, trial browser.Config) check {
 }
 
 // checkRunning starts the browser and visits the bundled page with the server's own tools.
-func checkRunning(ctx context.Context, trial tools.Config) (launch, identity check) {
+func checkRunning(ctx context.Context, trial tools.Config) (launch, identity diagnosis) {
 	identity = skipped("persona", "the browser did not start")
 	err := withServer(trial, func(server *tools.Server) error {
 		if _, err := callOwnTool(ctx, server, "open_page", nil); err != nil {
@@ -151,7 +151,7 @@ func callOwnTool(ctx context.Context, server *tools.Server, name string, argumen
 	return "", errors.New(cmp.Or(failure.Message, text))
 }
 
-func checkPersona(ctx context.Context, server *tools.Server, trial browser.Config, seed string) check {
+func checkPersona(ctx context.Context, server *tools.Server, trial browser.Config, seed string) diagnosis {
 	const name, shown = "persona", 8
 	site, err := coherence.Start("")
 	if err != nil {

@@ -38,7 +38,7 @@ func canWriteIn(dir string) error {
 	return errors.Join(file.Close(), os.Remove(file.Name()))
 }
 
-func checkCache() check {
+func checkCache() diagnosis {
 	dir, err := download.CacheDir()
 	if err == nil {
 		err = canWriteIn(dir)
@@ -49,7 +49,7 @@ func checkCache() check {
 	return passed("cache", dir+" can be written")
 }
 
-func checkProxy(ctx context.Context, upstream *proxy.Upstream) check {
+func checkProxy(ctx context.Context, upstream *proxy.Upstream) diagnosis {
 	const name = "proxy"
 	if upstream == nil {
 		return passed(name, "none; connections are direct")
@@ -91,7 +91,7 @@ func ping(ctx context.Context, client *http.Client, address string) error {
 }
 
 // checkProfile only reads a kept profile, and gives the trial its identity.
-func checkProfile(config browser.Config, trial *browser.Config) check {
+func checkProfile(config browser.Config, trial *browser.Config) diagnosis {
 	const name, another = "profile", "Give --profile-dir a new or empty folder that you can write."
 	dir := config.ProfileDir
 	if dir == "" {
@@ -148,7 +148,7 @@ func isHeld(path string) (bool, error) {
 	return !free, err
 }
 
-func checkPolicy(config tools.Config) check {
+func checkPolicy(config tools.Config) diagnosis {
 	const name = "policy"
 	b := config.Browser
 	for _, output := range []struct{ flag, path, dir string }{
