@@ -161,7 +161,10 @@ func (in *instance) configure(ctx context.Context) error {
 	}
 	commands := []proto.Request{in.interception(), in.downloadBehavior(), autoAttach}
 	if in.identity.Position != nil {
-		commands = append(commands, proto.BrowserGrantPermissions{Permissions: []proto.BrowserPermissionType{proto.BrowserPermissionTypeGeolocation}})
+		// Browser.grantPermissions would deny all the others, which pages can see.
+		commands = append(commands, proto.BrowserSetPermission{
+			Permission: &proto.BrowserPermissionDescriptor{Name: "geolocation"}, Setting: proto.BrowserPermissionSettingGranted,
+		})
 	}
 	for _, command := range commands {
 		if err := in.root.Call(ctx, command, nil); err != nil {
