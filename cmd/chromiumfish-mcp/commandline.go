@@ -94,24 +94,53 @@ func (l *commandLine) parse(args []string) (invocation, error) {
 		}
 		return l.all.Set(flag.Name, value)
 	})
-	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
-		var names []string
-		l.all.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
-		typed := unknown.GetSpecifiedName()
-		if shorthands := unknown.GetSpecifiedShortnames(); shorthands != "" {
-			typed, _, _ = strings.Cut(shorthands, "=")
-		}
-		l.help = false
-		return invocation{}, fmt.Errorf("there is no flag --%s.%s See --help", typed, suggestion(typed, "--", names))
-	}
-	if err == nil {
-		err = l.readEnvironment()
-	}
 	if err != nil {
-		return invocation{}, err
+		l.help, l.version = false, false
+		return invocation{}, withoutPasswords(l.explain(err, args))
+	}
+	if err := l.readEnvironment(); err != nil {
+		return invocation{}, withoutPasswords(err)
 	}
 	config, err := l.options.config()
-	return invocation{config: config, arguments: l.all.Args(), sharedFlags: shared}, err
+	return invocation{config: config, arguments: l.all.Args(), sharedFlags: shared}, withoutPasswords(err)
+}
+
+var (
+	leadingName = regexp.MustCompile(`^[\w-]*`)
+	urlPassword = regexp.MustCompile(`([^\s:/"]*):[^\s/"][^\s"]*@`)
+)
+
+// withoutPasswords covers a URL that was given to the wrong flag, whose error would quote it.
+func withoutPasswords(err error) error {
+	if err == nil {
+		return nil
+	}
+	return errors.New(urlPassword.ReplaceAllString(err.Error(), "$1:***@"))
+}
+
+// explain rewords pflag's errors. It quotes only a flag's name, since what follows may be a password.
+func (l *commandLine) explain(err error, args []string) error {
+	var typed string
+	if missing, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
+		return fmt.Errorf("--%s needs a value", missing.GetSpecifiedName())
+	} else if malformed, ok := errors.AsType[*pflag.InvalidSyntaxError](err); ok {
+		typed = malformed.GetSpecifiedFlag()
+	} else if unknown, ok := errors.AsType[*pflag.NotExistError](err); !ok {
+		return err
+	} else if rest := unknown.GetSpecifiedShortnames(); rest != "" {
+		// Of -headed, pflag has taken the h for --help.
+		typed = args[max(0, slices.IndexFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") && strings.HasSuffix(arg, rest) }))]
+	} else {
+		typed = "--" + unknown.GetSpecifiedName()
+	}
+	flag := leadingName.FindString(typed)
+	name := strings.TrimLeft(flag, "-")
+	if flag == "--"+name && l.all.Lookup(name) != nil {
+		return fmt.Errorf("%s and its value are one argument. Give them as two, or join them with =", flag)
+	}
+	var names []string
+	l.all.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
+	return fmt.Errorf("there is no flag %s.%s See --help", flag, suggestion(name, "--", names))
 }
 
 func suggestion(typed, prefix string, names []string) string {
@@ -143,11 +172,11 @@ func (l *commandLine) readEnvironment() (err error) {
 			return
 		}
 		values := []string{text}
-		if flag.Value.Type() == "stringArray" {
+		if _, isList := flag.Value.(pflag.SliceValue); isList {
 			values = splitList(text, itemStarts[flag.Name])
 		}
 		if flag.Value.Type() == "bool" {
-			values[0] = strings.NewReplacer("yes", "true", "no", "false", "on", "true", "off", "false").Replace(strings.ToLower(text))
+			values[0] = strings.NewReplacer("yes", "true", "no", "false", "on", "true", "off", "false").Replace(strings.ToLower(strings.TrimSpace(text)))
 		}
 		if len(values) == 0 {
 			err = errors.Join(err, fmt.Errorf("%s has no entries. Give some, or unset it", environmentName(flag.Name)))
@@ -158,6 +187,25 @@ func (l *commandLine) readEnvironment() (err error) {
 			}
 		}
 	})
+	return err
+}
+
+// mistypedVariables refuses near misses, as ALLOWED_HOSTS would silently leave the guard off. Other names pass:
+// container systems make up their own from a service's name.
+func mistypedVariables() (err error) {
+	var known []string
+	for _, c := range commands() {
+		newCommandLine(c).all.VisitAll(func(flag *pflag.Flag) { known = append(known, environmentName(flag.Name)) })
+	}
+	for _, variable := range os.Environ() {
+		name, value, _ := strings.Cut(variable, "=")
+		if value == "" || !strings.HasPrefix(name, environmentPrefix) || slices.Contains(known, name) {
+			continue
+		}
+		if at := slices.IndexFunc(known, func(k string) bool { return levenshtein.ComputeDistance(strings.ToUpper(name), k) <= 1 }); at >= 0 {
+			err = errors.Join(err, fmt.Errorf("%s sets no flag. Did you mean %s?", name, known[at])) //nolint:revive,staticcheck // a question
+		}
+	}
 	return err
 }
 
@@ -182,12 +230,16 @@ Every flag can be set as CHROMIUMFISH_MCP_<FLAG>, such as CHROMIUMFISH_MCP_PERSO
 repeatable one as a comma-separated list. A flag wins.
 `
 
+func (c command) synopsis() string {
+	return strings.Join(strings.Fields(program+" "+c.name+" "+c.usage), " ")
+}
+
 func (l *commandLine) usage() string {
 	var out strings.Builder
 	out.WriteString("Usage:\n")
 	for _, c := range commands() {
 		if l.command.name == "" || c.name == l.command.name {
-			fmt.Fprintf(&out, "  %s\n      %s\n", strings.Join(strings.Fields(program+" "+c.name+" "+c.usage), " "), c.about)
+			fmt.Fprintf(&out, "  %s\n      %s\n", c.synopsis(), c.about)
 		}
 	}
 	for _, group := range l.groups {

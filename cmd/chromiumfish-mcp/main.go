@@ -70,12 +70,13 @@ func run(ctx context.Context, args []string) error {
 			for _, c := range commands()[1:] {
 				names = append(names, c.name)
 			}
-			return fmt.Errorf("there is no command %q.%s See --help", args[0], suggestion(args[0], "", names))
+			return fmt.Errorf("there is no command %q.%s See --help", leadingName.FindString(args[0]), suggestion(args[0], "", names))
 		}
 		chosen, args = commands()[at], args[1:]
 	}
 	line := newCommandLine(chosen)
 	in, err := line.parse(args)
+	err = errors.Join(err, mistypedVariables())
 	switch {
 	case line.help:
 		fmt.Print(line.usage())

@@ -41,7 +41,7 @@ func (o *options) declare() []*flagGroup {
 	engine.BoolVar(&b.Persona.Headed, "headed", false, "show the window")
 	engine.path(&b.ProfileDir, "profile-dir", "keep logins and the persona in this `folder`")
 	engine.path(&o.storageState, "storage-state", "load this Playwright storageState `file` at start")
-	engine.Var(duration{&o.IdleTimeout, time.Second}, "idle-timeout", "close the browser after this `time` without a call, such as 10m; a bare number is seconds")
+	engine.Var(duration{&o.IdleTimeout, "s"}, "idle-timeout", "close the browser after this `time` without a call, such as 10m; a bare number is seconds")
 
 	identity := newFlagGroup("Persona")
 	identity.StringVar(&b.Persona.Seed, "persona-seed", "", "any `text`; the same seed gives the same identity (default: a random one)")
@@ -81,7 +81,7 @@ func (o *options) declare() []*flagGroup {
 	surface.Int64Var(&o.maxDownloadMB, "max-download-mb", 512, "the largest file to save, in `MiB`")
 
 	debugging := newFlagGroup("Debugging")
-	debugging.Var(duration{&b.SlowMo, time.Millisecond}, "slow-mo", "pause this `time` before each action; a bare number is milliseconds")
+	debugging.Var(duration{&b.SlowMo, "ms"}, "slow-mo", "pause this `time` before each action; a bare number is milliseconds")
 	debugging.path(&o.TraceDir, "trace", "write an HTML report of all calls into this `folder`")
 	debugging.path(&o.RecordFile, "record", "save the completed actions to this `file`, for replay")
 	debugging.TextVar(&o.logLevel, "log-level", slog.LevelInfo, "the least `level` to log: debug, info, warn or error")
@@ -92,19 +92,17 @@ func (o *options) declare() []*flagGroup {
 // duration is a time such as 90s, or a bare number of its unit.
 type duration struct {
 	into *time.Duration
-	unit time.Duration
+	unit string
 }
 
 func (duration) String() string { return "" }
 func (duration) Type() string   { return "time" }
 
 func (d duration) Set(text string) (err error) {
-	if count, numberErr := strconv.ParseFloat(text, 64); numberErr == nil {
-		*d.into = time.Duration(count * float64(d.unit))
-	} else {
-		*d.into, err = time.ParseDuration(text)
+	if _, numberErr := strconv.ParseFloat(text, 64); numberErr == nil {
+		text += d.unit
 	}
-	if err != nil || *d.into < 0 {
+	if *d.into, err = time.ParseDuration(text); err != nil || *d.into < 0 {
 		return errors.New("give a time such as 500ms, 30s or 10m")
 	}
 	return nil

@@ -24,6 +24,10 @@ var knownFailures = []struct {
 			"where the machine is itself the sandbox, pass --browser-arg=--no-sandbox",
 	},
 	{
+		regexp.MustCompile(`Socket path too long`),
+		"The temporary folder's path is too long for a socket. Set TMPDIR to a shorter path",
+	},
+	{
 		regexp.MustCompile(`profile appears to be in use|ProcessSingleton`),
 		"Another browser is using the profile. Close it, or choose another --profile-dir",
 	},
