@@ -1,6 +1,6 @@
 export TOOLS ?= $(HOME)/.cache/chromiumfish-mcp-dev
 export LINT_VERSION := 2.12.2
-export GORELEASER_VERSION := 2.17.0
+export GORELEASER_VERSION := 2.11.2
 NODE := browser/browsertest/node
 PEERS := browser/browsertest/peers
 

@@ -39,11 +39,13 @@ type instance struct {
 	// savedCookies is what the profile's session-cookie file holds. cookieJar guards it.
 	savedCookies []Cookie
 
-	gone     bool
-	pages    []*Page
-	current  *Page
-	sessions map[string]*Page
-	frames   map[string]*frame
+	gone    bool
+	pages   []*Page
+	current *Page
+	// placeholder keeps the window open while there is no other page.
+	placeholder *Page
+	sessions    map[string]*Page
+	frames      map[string]*frame
 	// answeredAuth holds the requests that were given a login, so that a wrong one is not sent again.
 	answeredAuth []string
 	origins      []string

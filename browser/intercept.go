@@ -25,8 +25,8 @@ func (in *instance) interception() proto.Request {
 		patterns = append(patterns, wire.Params{"resourceType": blockableKinds[kind]})
 	}
 	if !c.Hosts.Empty() {
-		// A link's prefetch has no kind of its own.
-		patterns = append(patterns, wire.Params{"resourceType": "Other"})
+		// This is the kind that the browser gives a link's prefetch.
+		patterns = append(patterns, wire.Params{"resourceType": "Fetch"})
 	}
 	if len(c.Logins) > 0 {
 		patterns = append(patterns, wire.Params{"urlPattern": "*"})

@@ -3,6 +3,7 @@ package browser
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -89,12 +90,17 @@ func (p *Page) press(ctx context.Context, chords ...string) error {
 	return nil
 }
 
+// insert sends text a few lines at a time, since the browser's work grows with the square of their number.
 func (p *Page) insert(ctx context.Context, text string) error {
-	if text == "" {
-		return nil
+	for _, piece := range someLines.FindAllString(text, -1) {
+		if err := p.call(ctx, proto.InputInsertText{Text: piece}, nil); err != nil {
+			return err
+		}
 	}
-	return p.call(ctx, proto.InputInsertText{Text: text}, nil)
+	return nil
 }
+
+var someLines = regexp.MustCompile(`(?:[^\n]*\n|[^\n]+){1,25}`)
 
 // typeKeys types text key by key. Runs of characters that the layout lacks, and tabs and line breaks, which as
 // keys would leave or submit the field, are inserted as an input method would.

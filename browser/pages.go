@@ -142,7 +142,10 @@ func (in *instance) open(ctx context.Context, existing func(*instance) *Page, ad
 	var p *Page
 	_, err := in.b.await(ctx, replyTimeout, func() bool {
 		if main := in.frames[created.TargetID]; main != nil {
-			p = main.page
+			if in.placeholder != nil {
+				in.placeholder.discard()
+			}
+			p, in.placeholder = main.page, nil
 			adopt(p)
 		}
 		return p != nil || in.gone
@@ -190,6 +193,14 @@ func (p *Page) Select() {
 
 // Close closes the page whatever it is doing, with no beforeunload prompt. It needs no Lock.
 func (p *Page) Close(ctx context.Context) error {
+	b, in := p.b, p.in
+	// Chromium drops the cookies that have no expiry when its last window closes, so a blank page stays.
+	if locked(b, func() bool {
+		p.discarded = true
+		return b.life.Err() == nil && !slices.ContainsFunc(in.pages, func(other *Page) bool { return !other.discarded })
+	}) {
+		_, _ = in.open(ctx, nil, func(blank *Page) { blank.background, in.placeholder = true, blank })
+	}
 	// A close that meets a committing navigation is lost, so it is asked for again.
 	for range 5 {
 		p.b.update(p.discard)

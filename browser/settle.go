@@ -18,6 +18,8 @@ const (
 	timerGrace = 350 * time.Millisecond
 	// unreadGrace is how long a short body gets to finish. If the page never reads it, no end is reported.
 	unreadGrace = 15 * time.Millisecond
+	// excerptGrace replaces it for an error, whose unread body the browser takes in only after a while.
+	excerptGrace = 300 * time.Millisecond
 	// startGrace is how long the browser gets to start a navigation or a popup that the page asked for.
 	startGrace = time.Second
 )
@@ -80,7 +82,11 @@ func (a *action) awaitNavigations(ctx context.Context, commitBy time.Time) (read
 // openRequests returns the action's requests that may still change the page. The caller holds mu.
 func (a *action) openRequests() (open []*request) {
 	for _, r := range a.requests {
-		over := r.ended || r.mimeType == "text/event-stream" || (r.small && time.Since(r.answered) >= unreadGrace)
+		grace := unreadGrace
+		if r.status >= 400 {
+			grace = excerptGrace
+		}
+		over := r.ended || r.mimeType == "text/event-stream" || (r.small && time.Since(r.answered) >= grace)
 		if !over && a.page.in.frames[r.frameID] != nil {
 			open = append(open, r)
 		}
@@ -137,7 +143,7 @@ func (a *action) pulse(ctx context.Context, deadline time.Time) (quiet bool, err
 		return quiet, nil
 	}
 	var changed bool
-	err = timed.run(ctx, &changed, "awaitMutation", min(timerGrace, time.Until(deadline)).Milliseconds())
+	err = timed.run(ctx, &changed, "awaitMutation", max(0, min(timerGrace, time.Until(deadline))).Milliseconds())
 	return !changed, err
 }
 

@@ -181,7 +181,15 @@ var plainProse = regexp.MustCompile(`^[\pL\pN .,!?]*$`)
 
 func (a *action) write(ctx context.Context, entry *textEntry) error {
 	p, text := a.page, entry.text
-	if entry.Kind == "editor" && !plainProse.MatchString(text) {
+	if entry.Kind == "editor" && strings.Contains(text, "\n") {
+		var taken bool
+		a.sending(!entry.submit)
+		if err := entry.run(ctx, &taken, "offerPaste", text); taken || err != nil {
+			return err
+		}
+	}
+	// A page that echoes each key would show a secret's first characters, which no mask knows.
+	if entry.secret || (entry.Kind == "editor" && !plainProse.MatchString(text)) {
 		a.sending(!entry.submit)
 		return p.insert(ctx, text)
 	}
@@ -215,7 +223,7 @@ func (entry *textEntry) check(ctx context.Context) (*string, error) {
 	switch {
 	case now.Value == entry.expected:
 	case now.PartlyShown && readback.ShowsPart(now.Value, entry.expected):
-	case now.Kind == "editor" && readback.SameWords(now.Value, entry.expected):
+	case now.Kind == "editor" && readback.SameLines(now.Value, entry.expected):
 	case (now.Kind == "text" || now.Kind == "textarea") && now.Type != "password" && readback.Reformatted(now.Value, entry.expected):
 	default:
 		failure := Errorf("value_mismatch", "%s holds %s, not the text given: the page limits or changes its input. Adjust the text", now.Mention, holds)

@@ -76,7 +76,7 @@ func attachment(name, body string) http.HandlerFunc {
 
 func TestDownloads(t *testing.T) {
 	c, site := showing(t, `<a href="/report">Report</a> <a href="/big">Big</a> <a href="/report" target="_blank">Tab</a>
-		<button onclick="const a = document.createElement('a'); a.href = URL.createObjectURL(new Blob(['made'])); a.download = 'made.txt'; a.click()">Make</button>`)
+		<button onclick="const a = document.createElement('a'); a.href = window.URL.createObjectURL(new Blob(['made'])); a.download = 'made.txt'; a.click()">Make</button>`)
 	report := site.Handle("/report", after(100*time.Millisecond, attachment("../../report.csv", "a,b")))
 	site.Handle("/big", attachment("big.bin", strings.Repeat("x", 3<<20)))
 	first := c.Click("text=Report").Is("navigated", false).Is("changes.downloads.0.state", "completed").Is("changes.downloads.0.bytes", 3).Str("changes.downloads.0.path")

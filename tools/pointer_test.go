@@ -72,7 +72,7 @@ func TestDrag(t *testing.T) {
 	c, site := showing(t, `<style>div { width: 80px; height: 80px; margin: 20px; background: #ccc }</style>
 		<div id="card" draggable="true" ondragstart="event.dataTransfer.setData('text/plain', 'seven')">Card</div>
 		<div id="bin" ondragover="event.preventDefault()" ondrop="event.preventDefault(); tell('dropped ' + event.dataTransfer.getData('text/plain'))">Bin</div>
-		<div id="knob" onmousedown="const from = event.clientX; onmouseup = (e) => tell('moved ' + (e.clientX - from))" style="user-select:none"></div>`)
+		<div id="knob" onmousedown="const from = event.clientX; window.onmouseup = (e) => tell('moved ' + (e.clientX - from))" style="user-select:none"></div>`)
 	c.OK("drag", args{"target": "#card", "toTarget": "#bin"}).Is("to.x", 68)
 	c.OK("drag", args{"target": "#knob", "dx": 150})
 	told(t, site, "dropped seven", "moved 150")

@@ -24,9 +24,13 @@ function isClickable(el) {
   const pointer = startsPointerCursor(el);
   if (!pointer && !listenedTo.has(el) && !el.hasAttribute('onclick')) return false;
   if (isCollection(el) || flatClosest(flatParent(el), (at) => PRESSABLE_ROLES.has(roleOf(at)))) return false;
-  if (flatClosest(el, (at) => at instanceof HTMLLabelElement && at.control?.matches(':not([type=file])'))) return false;
-  const inner = deepElements(el);
-  if (!inner.some(isControl)) return pointer || inner.length < 30;
+  const label = flatClosest(el, (at) => at instanceof HTMLLabelElement);
+  if (label instanceof HTMLLabelElement && (label.control ? !label.control.matches('[type=file]') : !pointer)) return false;
+  let size = 0;
+  /** @param {Node} node @returns {boolean} */
+  const holdsControl = (node) => flatChildren(node).some((child) => child instanceof Element && ++size &&
+    ((isControl(child) && isRendered(child)) || holdsControl(child)));
+  if (!holdsControl(el)) return pointer || size < 30;
   // Around other controls a listener is mostly delegation; a card shows a pointer and has text of its own.
   return (pointer || el.hasAttribute('onclick')) && flatText(el, 1, isControl) !== '' && !el.shadowRoot;
 }
@@ -42,7 +46,8 @@ function standIn(el) {
 
 /** @param {Element} el @returns {boolean} */
 function isListed(el) {
-  return (isControl(el) || isClickable(el)) && isVisible(standIn(el));
+  // Widgets keep such inputs only to take part in a form.
+  return (isControl(el) || isClickable(el)) && isVisible(standIn(el)) && !el.matches('input[aria-hidden=true][tabindex="-1"]');
 }
 
 /** Listed elements and frame owners under the roots, in document order.

@@ -105,6 +105,18 @@ function takeFocus(number, secret) {
   return numberOf(el);
 }
 
+/** Code editors indent typed lines and double inserted breaks, and a real paste would need the user's clipboard.
+ * @param {number} number @param {string} text @returns {Promise<boolean>} whether the editor took the paste */
+async function offerPaste(number, text) {
+  const editor = elementAt(number);
+  const before = valueOf(editor);
+  const clipboardData = new DataTransfer();
+  clipboardData.setData('text/plain', text);
+  if (editor.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }))) return false;
+  for (let frames = 0; frames < 10 && valueOf(editor) === before; frames++) await nextFrame();
+  return valueOf(editor) !== before;
+}
+
 /** @param {Element} el */
 function announceChange(el) {
   el.dispatchEvent(new Event('input', { bubbles: true, composed: true }));

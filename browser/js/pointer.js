@@ -46,7 +46,7 @@ function decorates(hit, field) {
   if (!wrapper || isCollection(wrapper) || getComputedStyle(hit).position === 'fixed') return false;
   const height = field.getBoundingClientRect().height + 48;
   return wrapper.getBoundingClientRect().height <= height && hit.getBoundingClientRect().height <= height &&
-    deepElements(wrapper).filter((el) => el instanceof HTMLInputElement && isVisible(el)).length <= 1;
+    deepElements(wrapper).filter((el) => el instanceof HTMLInputElement && isListed(el)).length <= 1;
 }
 
 /** @param {Element | null} hit @param {Element} el @returns {Refusal} */

@@ -33,7 +33,10 @@ var byName = sync.OnceValue(func() map[string]Key {
 		if shifted, ok := input.Key(char).Shift(); ok || char == ' ' {
 			table[key.Code] = key
 			if ok {
-				table[string(rune(shifted))] = Key{KeyInfo: shifted.Info(), Text: string(rune(shifted)), Shifted: true}
+				// rod would give the keypad's key for + and *.
+				upper := key
+				upper.Key, upper.Text, upper.Shifted = string(rune(shifted)), string(rune(shifted)), true
+				table[upper.Text] = upper
 			}
 			table[key.Text] = key
 		}

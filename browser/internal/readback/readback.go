@@ -35,6 +35,9 @@ func Reformatted(held, typed string) bool {
 	if number.MatchString(typed) && (strings.ContainsAny(typed, "-.") || looksLikeAmount(held)) {
 		return sameNumber(held, typed)
 	}
+	if pointed := strings.Replace(typed, ",", ".", 1); number.MatchString(pointed) && decimalTail.MatchString(typed) {
+		return sameNumber(held, pointed)
+	}
 	if strings.ContainsFunc(typed, unicode.IsLetter) && strings.Count(held, ".") < strings.Count(typed, ".") {
 		return false
 	}
@@ -84,9 +87,12 @@ func essence(text string) string {
 	}, text)
 }
 
-// SameWords says whether two texts differ in white space alone.
-func SameWords(held, typed string) bool {
-	return slices.Equal(strings.Fields(held), strings.Fields(typed))
+var lineEnds = regexp.MustCompile(`\s*\n`)
+
+// SameLines says whether two texts differ only in empty lines and in white space at the ends of lines.
+func SameLines(held, typed string) bool {
+	tidy := func(text string) string { return lineEnds.ReplaceAllString("\n"+text+"\n", "\n") }
+	return tidy(held) == tidy(typed)
 }
 
 // ShowsPart says whether each line of held is in typed, for an editor that keeps only some lines in the page.
