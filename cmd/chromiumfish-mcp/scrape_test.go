@@ -1,0 +1,105 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/ysmood/gson"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/toolstest"
+)
+
+// scraped returns an output's records by URL, and fails on a torn or repeated one.
+func scraped(t *testing.T, path string) map[string]gson.JSON {
+	t.Helper()
+	data, _ := os.ReadFile(path)
+	records := map[string]gson.JSON{}
+	for line := range strings.Lines(string(data)) {
+		record := gson.NewFrom(line)
+		if _, twice := records[record.Get("url").Str()]; twice || !json.Valid([]byte(line)) {
+			t.Fatalf("a torn or repeated line: %s", line)
+		}
+		records[record.Get("url").Str()] = record
+	}
+	return records
+}
+
+func TestScrapeRecordsEveryKindOfPage(t *testing.T) {
+	site, other, output := browsertest.NewSite(t), browsertest.NewSite(t), filepath.Join(t.TempDir(), "out.jsonl")
+	here := site.At("a.localhost")
+	var asked atomic.Int32
+	site.Handle("/robots.txt", browsertest.Content("text/plain", "User-agent: *\nDisallow: /private\n"))
+	site.Handle("/data", browsertest.Content("text/plain", "Rendered by script"))
+	site.Page("/app", `<title>App</title><h1></h1><script>fetch('/data').then((r) => r.text()).then((t) => document.querySelector('h1').append(t))</script>`)
+	site.Handle("/busy", func(w http.ResponseWriter, r *http.Request) {
+		if asked.Add(1) == 1 {
+			w.Header().Set("Retry-After", "1")
+			w.WriteHeader(http.StatusTooManyRequests)
+		}
+		browsertest.HTML("<p>Now served</p>")(w, r)
+	})
+	site.Handle("/away", http.RedirectHandler(other.At("b.localhost"), http.StatusFound).ServeHTTP)
+	site.Handle("/missing", http.NotFound)
+	site.Page("/wall", "<title>Just a moment...</title><p>Verify you are human by completing the action below.</p>")
+	cmd := toolstest.Command(t, nil, "scrape", here+"/app", "--input", "-", "--output", output, "--rate", "0", "--allowed-host", "a.localhost")
+	cmd.Stdin = strings.NewReader(strings.ReplaceAll("My list\n\nName;URL\nb;@/busy\np;@/private\nx;not a url\na;@/away\nm;@/missing\nw;@/wall\n", "@", here))
+	_, stderr, code := toolstest.Run(t, cmd)
+	if code != 2 || !strings.Contains(stderr, "line 6") || !strings.Contains(stderr, "2 succeeded, 4 failed") {
+		t.Errorf("exit code %d: %s", code, stderr)
+	}
+	records := scraped(t, output)
+	for path, want := range map[string]string{
+		"/app": `"content":"# Rendered by script"`, "/busy": "Now served", "/private": "robots.txt", "/away": "b.localhost", "/missing": `"status":404`, "/wall": `"challenge":`,
+	} {
+		record := records[here+path]
+		if got := record.JSON("", ""); !strings.Contains(got, want) || record.Has("content") == record.Has("error") {
+			t.Errorf("%s is %s, want %s", path, got, want)
+		}
+	}
+	if len(site.Requests("/private"))+len(other.Requests("")) > 0 {
+		t.Error("a forbidden page was requested")
+	}
+}
+
+func TestScrapeFollowsWithARecipeAndSurvivesAKill(t *testing.T) {
+	site, dir := browsertest.NewSite(t), t.TempDir()
+	site.Handle("/robots.txt", http.NotFound)
+	site.Handle("*", func(w http.ResponseWriter, r *http.Request) {
+		var n int
+		_, _ = fmt.Sscanf(r.URL.Path, "/%d", &n)
+		browsertest.HTML(fmt.Sprintf(`<ul><li>Item %d</ul><a href="/%d">a</a><a href="/%d">b</a>`, n, (2*n+1)%31, (2*n+2)%31))(w, r)
+	})
+	recipe, output := filepath.Join(dir, "recipe.json"), filepath.Join(dir, "out.jsonl")
+	if err := os.WriteFile(recipe, []byte("\uFEFF"+`{"rows": "li", "fields": [{"name": "item"},], // mine`+"\r\n}"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	args := []string{"scrape", site.URL + "/0", "--output", output, "--recipe", recipe, "--follow", "--max-depth", "0", "--rate", "15"}
+	killed := toolstest.Command(t, nil, args...)
+	if err := killed.Start(); err != nil {
+		t.Fatal(err)
+	}
+	browsertest.Eventually(t, "some pages", func() bool { return len(site.Requests("")) > 8 })
+	_ = killed.Process.Kill()
+	_ = killed.Wait()
+	if _, stderr, code := toolstest.Run(t, toolstest.Command(t, nil, args...)); code != 0 {
+		t.Fatalf("exit code %d: %s", code, stderr)
+	}
+	records := scraped(t, output)
+	for n := range 31 {
+		if got := records[fmt.Sprint(site.URL, "/", n)].Get("rows.0.item").Str(); got != fmt.Sprint("Item ", n) || len(records) != 31 {
+			t.Errorf("page %d of %d has %s", n, len(records), got)
+		}
+	}
+
+	_ = os.WriteFile(recipe, []byte(`{"rows": "li", "fields": [{"name": "a", "selecter": "b"}]}`), 0o600)
+	if _, stderr, code := toolstest.Run(t, toolstest.Command(t, nil, args...)); code != 1 || !strings.Contains(stderr, "fields[0].selecter") {
+		t.Errorf("exit code %d: %s", code, stderr)
+	}
+}

@@ -1,0 +1,107 @@
+package tools
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/schema"
+)
+
+// current fails if a generated file is stale, or with UPDATE set rewrites it.
+func current(t *testing.T, path string, want []byte) {
+	t.Helper()
+	if os.Getenv("UPDATE") != "" {
+		if err := os.WriteFile(path, want, 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got, _ := os.ReadFile(path); !bytes.Equal(got, want) {
+		t.Errorf("%s is stale; `make docs` rewrites it", path)
+	}
+}
+
+func writeArguments(out *strings.Builder, prefix string, s *schema.Schema) {
+	for _, name := range s.Order {
+		p, facts := s.Properties[name], []string{}
+		if prefix == "" && slices.Contains([]string{"pageId", "returnSnapshot"}, name) && !slices.Contains(s.Required, name) {
+			continue
+		}
+		kind, inner := p.Type, p
+		if p.Items != nil {
+			kind, inner = p.Items.Type+"[]", p.Items
+		}
+		if slices.Contains(s.Required, name) {
+			facts = append(facts, "required")
+		}
+		if p.Default != nil {
+			facts = append(facts, fmt.Sprintf("default `%s`", encode(p.Default)))
+		}
+		facts = slices.DeleteFunc(append(facts, p.Bounds(), strings.Join(inner.Enum, ", "), p.Description), func(fact string) bool { return fact == "" })
+		fmt.Fprintf(out, "| `%s%s` | %s | %s |\n", prefix, name, kind, strings.ReplaceAll(strings.Join(facts, "; "), "*", `\*`))
+		writeArguments(out, prefix+name+".", inner)
+	}
+}
+
+func TestToolReference(t *testing.T) {
+	var page strings.Builder
+	page.WriteString("# Tools\n\nGenerated from the code by `make docs`. [Results](results.md) describes targets, outcomes and limits.\n\n" +
+		"A tool that works on a page takes `pageId` (default: the current page). An action also takes `returnSnapshot`.\n")
+	var declared []any
+	for _, tool := range allTools() {
+		declared = append(declared, tool.declaration())
+		fmt.Fprintf(&page, "\n## %s\n\n%s\n", tool.name, tool.about)
+		if needs := slices.DeleteFunc([]string{tool.flag, []string{"", "--mode draft` or `act", "--mode act"}[tool.mode]}, func(s string) bool { return s == "" }); len(needs) > 0 {
+			fmt.Fprintf(&page, "Needs `%s`.\n", strings.Join(needs, "` and `"))
+		}
+		var rows strings.Builder
+		if writeArguments(&rows, "", tool.schema); rows.Len() > 0 {
+			page.WriteString("\n| Argument | Type | |\n|---|---|---|\n" + rows.String())
+		}
+	}
+	current(t, "../docs/tools.md", []byte(page.String()))
+	var lines bytes.Buffer
+	for _, declaration := range declared {
+		lines.Write(append(encode(declaration), '\n'))
+	}
+	current(t, "testdata/tools.jsonl", lines.Bytes())
+}
+
+func TestSchemasSuitEveryModel(t *testing.T) {
+	var check func(name string, node map[string]any)
+	check = func(name string, node map[string]any) {
+		for _, keyword := range []string{"oneOf", "anyOf", "allOf", "const", "$ref"} {
+			if node[keyword] != nil {
+				t.Errorf("%s has %s", name, keyword)
+			}
+		}
+		properties, hasProperties := node["properties"].(map[string]any)
+		items, hasItems := node["items"].(map[string]any)
+		if node["type"] == nil || (node["type"] == "object") != hasProperties || (node["type"] == "array") != hasItems {
+			t.Errorf("%s is incomplete: %v", name, node)
+		}
+		for property, inner := range properties {
+			check(name+"."+property, inner.(map[string]any))
+		}
+		if hasItems {
+			check(name+"[]", items)
+		}
+	}
+	for _, tool := range append(allTools(), playwrightTools()...) {
+		var node map[string]any
+		_ = json.Unmarshal(encode(tool.schema), &node)
+		check(tool.name, node)
+	}
+	s, _ := newServer(Config{})
+	size := 0
+	for _, tool := range s.published {
+		size += len(encode(tool.declaration())) + 1
+	}
+	if size >= 20_000 {
+		t.Errorf("the default tool list has %d bytes", size)
+	}
+}
