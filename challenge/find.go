@@ -66,6 +66,8 @@ type Finding struct {
 	Blocking bool `json:"blocking"`
 	Summary
 	Frames []FrameInfo `json:"frames"`
+	// MayBeLoading marks a page with no challenge so far, but with next to no text and a frame that is still blank.
+	MayBeLoading bool `json:"-"`
 }
 
 // Find looks for a challenge and changes nothing. A page without a vendor's frame costs one call of View.
@@ -117,6 +119,8 @@ func observe(ctx context.Context, p Page, alwaysTokens bool) (observation, error
 		seen.Vendor, seen.Kind, seen.Blocking = gateVendor, gateKind, true
 	}
 	seen.weigh(shown, tokens)
+	seen.MayBeLoading = !seen.Present && len(page.text) <= maxSnippet &&
+		slices.ContainsFunc(view.Frames, func(f Frame) bool { return !f.Main && f.URL == "about:blank" })
 	return seen, nil
 }
 

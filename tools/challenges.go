@@ -17,7 +17,7 @@ type solveArguments struct {
 func challengeTools() []*tool {
 	return []*tool{
 		define(tool{name: "find_challenge", about: "Say whether the page has a bot challenge, and whose. Changes nothing.", page: watchesPage},
-			func(c *call, _ onPage) (any, error) { return challenge.Find(c.ctx, challengePage{page: c.page}) }),
+			func(c *call, _ onPage) (any, error) { return findChallenge(c.ctx, c.page) }),
 
 		define(tool{
 			name: "solve_challenge", effect: changes, mode: act, flag: "--allow-challenge", page: watchesPage, replay: replayed,
@@ -33,9 +33,23 @@ func challengeTools() []*tool {
 	}
 }
 
+// frameWait is how long a page with little else to show gets to load its frames.
+const frameWait = 3 * time.Second
+
+// findChallenge looks twice where it must: a navigation ends before the page's frames have loaded.
+func findChallenge(ctx context.Context, page *browser.Page) (challenge.Finding, error) {
+	found, err := challenge.Find(ctx, challengePage{page: page})
+	if err != nil || !found.MayBeLoading {
+		return found, err
+	}
+	// A page that never finishes loading is judged as it is.
+	_, _ = page.WaitFor(ctx, browser.Condition{Kind: "load", State: "load"}, frameWait)
+	return challenge.Find(ctx, challengePage{page: page})
+}
+
 // blockingChallenge returns the vendor of a challenge that stands in place of the page, or "".
 func blockingChallenge(ctx context.Context, page *browser.Page) string {
-	if found, err := challenge.Find(ctx, challengePage{page: page}); err == nil && found.Present && found.Blocking {
+	if found, err := findChallenge(ctx, page); err == nil && found.Present && found.Blocking {
 		return found.Vendor
 	}
 	return ""
@@ -43,9 +57,9 @@ func blockingChallenge(ctx context.Context, page *browser.Page) string {
 
 // challengeNews returns the field that tells of a challenge on a page just reached, or nil.
 func (c *call) challengeNews() any {
-	ctx, cancel := context.WithTimeout(c.ctx, 2*time.Second)
+	ctx, cancel := context.WithTimeout(c.ctx, frameWait+2*time.Second)
 	defer cancel()
-	found, err := challenge.Find(ctx, challengePage{page: c.page})
+	found, err := findChallenge(ctx, c.page)
 	if err != nil || !found.Present {
 		return nil
 	}
