@@ -106,6 +106,7 @@ const referenceTail = `
 | ´CHROMIUMFISH_GEOIP_VERSION´ | The time zone database's version, as ´YYYY.MM´; default ´latest´ |
 | ´CHROMIUMFISH_GEOIP_TTL´ | For how many seconds the answer to ´latest´ is kept; default 604800 |
 | ´OPENAI_API_BASE´, ´OPENAI_API_KEY´, ´OPENAI_API_MODEL´ | The model behind ´run_task´. ChromiumFish takes the key on its command line, where other users of the machine can read it |
+| ´HTTPS_PROXY´, ´HTTP_PROXY´, ´NO_PROXY´ | The proxy for downloading ChromiumFish and its time zone database |
 | ´TMPDIR´ | Where temporary profiles go. Keep it short, since the browser puts a socket there |
 | ´DISPLAY´ | The X display for ´--headed´ on Linux |
 
