@@ -1,0 +1,101 @@
+package browser
+
+import (
+	"context"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/persona"
+)
+
+// leastViewport is the smallest that a desktop browser's window can be dragged to, with some height to spare.
+var leastViewport = persona.Size{Width: 500, Height: 200}
+
+// Media overrides CSS media queries. An empty value leaves its query to the persona.
+type Media struct {
+	Type          string `json:"media,omitempty"`
+	ColorScheme   string `json:"colorScheme,omitempty"`
+	ReducedMotion string `json:"reducedMotion,omitempty"`
+	ForcedColors  string `json:"forcedColors,omitempty"`
+	Contrast      string `json:"contrast,omitempty"`
+}
+
+// EmulateMedia replaces the overrides of the page and of the frames that it has now.
+func (p *Page) EmulateMedia(ctx context.Context, m Media) error {
+	command := proto.EmulationSetEmulatedMedia{Media: m.Type, Features: []*proto.EmulationMediaFeature{
+		{Name: "prefers-color-scheme", Value: m.ColorScheme}, {Name: "prefers-reduced-motion", Value: m.ReducedMotion},
+		{Name: "forced-colors", Value: m.ForcedColors}, {Name: "prefers-contrast", Value: m.Contrast},
+	}}
+	if err := p.call(ctx, command, nil); err != nil {
+		return err
+	}
+	children := locked(p.b, func() (sessions []wire.Session) {
+		for _, f := range p.main.subtree() {
+			if f != p.main {
+				sessions = append(sessions, f.doc.session)
+			}
+		}
+		return sessions
+	})
+	for _, session := range children {
+		session.Post(command)
+	}
+	return nil
+}
+
+// ResizeViewport sizes the real window around a viewport, as nearly as a window on the persona's screen can be.
+// It returns the viewport that the page then has.
+func (p *Page) ResizeViewport(ctx context.Context, wanted persona.Size) (persona.Size, error) {
+	id := p.in.identity
+	if id.OS == "android" {
+		return persona.Size{}, invalid("a phone's window can't be resized. The user can start the server with another --persona-os")
+	}
+	var screen persona.Size
+	var window struct {
+		WindowID int
+		Bounds   struct{ Left, Top, Width, Height int }
+	}
+	inner, err := p.innerSize(ctx)
+	if err == nil {
+		err = p.mainDocument().run(ctx, &screen, "availableScreen")
+	}
+	if err == nil {
+		err = p.call(ctx, proto.BrowserGetWindowForTarget{}, &window)
+	}
+	if err != nil {
+		return inner, err
+	}
+	now := window.Bounds
+	border := persona.Size{Width: now.Width - inner.Width, Height: now.Height - inner.Height}
+	id.Window = persona.Size{
+		Width:  min(max(wanted.Width, leastViewport.Width)+border.Width, screen.Width),
+		Height: min(max(wanted.Height, leastViewport.Height)+border.Height, screen.Height),
+	}
+	outer, corner := id.FitWindow(screen), id.WorkArea.Point
+	err = p.call(ctx, wire.Command{Method: "Browser.setWindowBounds", Params: wire.Params{"windowId": window.WindowID, "bounds": wire.Params{
+		"width": outer.Width, "height": outer.Height,
+		"left": min(now.Left, corner.X+screen.Width-outer.Width), "top": min(now.Top, corner.Y+screen.Height-outer.Height),
+	}}}, nil)
+	if err != nil {
+		return inner, err
+	}
+	expected := persona.Size{Width: outer.Width - border.Width, Height: outer.Height - border.Height}
+	// A window manager may have its own idea of the size, so the wait may run out.
+	err = retry(ctx, 2*time.Second, []string{"unmet"}, func() (err error) {
+		if inner, err = p.innerSize(ctx); err == nil && inner != expected {
+			return Errorf("unmet", "")
+		}
+		return err
+	})
+	if err != nil && !hasCode(err, "unmet") {
+		return inner, AsError(err, Unknown)
+	}
+	return inner, nil
+}
+
+func (p *Page) innerSize(ctx context.Context) (persona.Size, error) {
+	view, err := p.viewport(ctx)
+	return persona.Size{Width: int(view.Width), Height: int(view.Height)}, err
+}
