@@ -19,7 +19,7 @@ func agentEnv(endpoint string) []string {
 func checkForkPersona(t *testing.T, p *toolstest.Process) {
 	t.Helper()
 	site := browsertest.NewSite(t)
-	if zone, _ := zoneOfPages(p, site, "localhost"); zone != "America/Lima" {
+	if zone, _ := zoneOfPages(p, site); zone != "America/Lima" {
 		t.Errorf("the page's zone is %s", zone)
 	}
 	p.OK("get_status", nil).Is("engine", "chromiumfish").Is("persona.os", "win").Is("persona.seed", "alice")

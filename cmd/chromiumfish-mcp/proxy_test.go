@@ -19,10 +19,10 @@ const password = "hunter2-sesame"
 var proxies = map[string]func(testing.TB, string, string) (string, func() string){"http": proxytest.Tinyproxy, "socks5": proxytest.Microsocks}
 
 // zoneOfPages returns the time zone that a page of the site sees.
-func zoneOfPages(p *toolstest.Process, site *browsertest.Site, host string) (zone string, landed toolstest.Result) {
+func zoneOfPages(p *toolstest.Process, site *browsertest.Site) (zone string, landed toolstest.Result) {
 	p.T.Helper()
 	site.Page("/zone", "<script>document.title = Intl.DateTimeFormat().resolvedOptions().timeZone</script>")
-	landed = p.Go(site.At(host) + "/zone")
+	landed = p.Go(site.At("localhost") + "/zone")
 	return landed.Str("title"), landed
 }
 
@@ -36,7 +36,7 @@ func TestAProxyWithAPasswordCarriesEverything(t *testing.T) {
 			p := serve(t, []string{"CHROMIUMFISH_MCP_PROXY=" + scheme + "://ann:" + password + "@" + address},
 				"--allowed-host", "localhost", "--strict-hosts", "--ip-lookup-url", lookup.URL, "--log-level", "debug")
 
-			if zone, _ := zoneOfPages(p, site, "localhost"); zone != "Asia/Tokyo" {
+			if zone, _ := zoneOfPages(p, site); zone != "Asia/Tokyo" {
 				t.Errorf("the page's zone is %s", zone)
 			}
 			// The proxy was given the name, so the name was resolved there.
@@ -123,7 +123,7 @@ func TestTheZoneComesFromTheDatabaseWhenTheReplyHasNone(t *testing.T) {
 	site.Handle("/geoip-2026.01/ip2tz-2026.01.bin.sha256", browsertest.Content("text/plain", trueChecksum(database)))
 	p := serve(t, []string{"CHROMIUMFISH_CACHE_DIR=" + t.TempDir()}, "--timezone", "auto", "--download-mirror", site.URL,
 		"--ip-lookup-url", site.Handle("/ip", browsertest.Content("application/json", `{"ip":"192.0.2.7"}`)))
-	if zone, _ := zoneOfPages(p, site, "localhost"); zone != want {
+	if zone, _ := zoneOfPages(p, site); zone != want {
 		t.Errorf("the page's zone is %s, want %s", zone, want)
 	}
 }
@@ -131,7 +131,7 @@ func TestTheZoneComesFromTheDatabaseWhenTheReplyHasNone(t *testing.T) {
 func TestAFailedLookupIsReportedAndKeepsTheHostsZone(t *testing.T) {
 	t.Parallel()
 	p := serve(t, []string{"TZ=America/Lima"}, "--timezone", "auto")
-	zone, landed := zoneOfPages(p, browsertest.NewSite(t), "localhost")
+	zone, landed := zoneOfPages(p, browsertest.NewSite(t))
 	if landed.Has("The time zone lookup failed", "America/Lima"); zone != "America/Lima" {
 		t.Errorf("the page's zone is %s", zone)
 	}
