@@ -45,6 +45,15 @@ func (in *instance) onAttached(parent *Page, event wire.Event) {
 	session.Post(autoAttach, proto.RuntimeRunIfWaitingForDebugger{})
 }
 
+// renewOverrides follows a target's leaving its renderer process, which may have held the overrides for others there.
+func (in *instance) renewOverrides() {
+	for _, override := range in.identity.Renewals(in.zone) {
+		for id := range in.sessions {
+			in.conn.Session(id).Post(wire.Command{Method: override.Method, Params: override.Params})
+		}
+	}
+}
+
 func (in *instance) documentSetup() []proto.Request {
 	c := in.config
 	commands := []proto.Request{
@@ -124,6 +133,7 @@ func (p *Page) discard() {
 func (in *instance) onDetached(e struct{ SessionID string }) {
 	p := in.sessions[e.SessionID]
 	delete(in.sessions, e.SessionID)
+	defer in.renewOverrides()
 	if p == nil {
 		return
 	}

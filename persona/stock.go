@@ -2,12 +2,16 @@ package persona
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
 const (
 	schemeLight = "light"
 	schemeDark  = "dark"
+
+	localeOverride   = "Emulation.setLocaleOverride"
+	timezoneOverride = "Emulation.setTimezoneOverride"
 
 	// narrowestWindow is the width below which Chromium does not shrink a window.
 	narrowestWindow = 500
@@ -89,14 +93,23 @@ func (id Identity) Overrides(targetType, zone string) []Override {
 		add("Emulation.setUserAgentOverride", map[string]any{"userAgent": id.UserAgent, "userAgentMetadata": id.build.clientHints()})
 	}
 	add("Emulation.setHardwareConcurrencyOverride", map[string]any{"hardwareConcurrency": id.Cores})
-	add("Emulation.setLocaleOverride", map[string]any{"locale": id.Locale})
+	add(localeOverride, map[string]any{"locale": id.Locale})
 	if zone != "" && id.host.os == osWindows { // Chromium ignores TZ there.
-		add("Emulation.setTimezoneOverride", map[string]any{"timezoneId": zone})
+		add(timezoneOverride, map[string]any{"timezoneId": zone})
 	}
 	if p := id.Position; p != nil && targetType == "page" { // A page's position covers its frames.
 		add("Emulation.setGeolocationOverride", map[string]any{"latitude": p.Latitude, "longitude": p.Longitude, "accuracy": positionAccuracy})
 	}
 	return overrides
+}
+
+// Renewals returns the overrides that belong to a whole renderer process. They lapse when the target that set them
+// leaves it, so the pages that remain need them again.
+func (id Identity) Renewals(zone string) []Override {
+	return slices.DeleteFunc(id.Overrides("page", zone), func(o Override) bool {
+		// Without its override a process is in the default locale anyway.
+		return o.Method != timezoneOverride && (o.Method != localeOverride || id.Locale == defaultLocale)
+	})
 }
 
 // clientHints restores the build's own hints, which --user-agent blanks.

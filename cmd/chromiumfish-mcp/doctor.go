@@ -61,6 +61,9 @@ func examine(ctx context.Context, config tools.Config) []diagnosis {
 	if !binary.isFailure() {
 		launch, persona = checkRunning(ctx, trial)
 	}
+	if launch.isFailure() && strings.Contains(launch.Detail, "no display") {
+		display = failed(display.Name, "the display that the environment names does not answer", displayMend)
+	}
 	return []diagnosis{
 		binary, launch, checkSandbox(config.Browser, launch), display, checkCache(), checkProxy(ctx, config.Browser.Proxy),
 		profile, checkPolicy(config), checkZone(config.Browser, trial.Browser), persona,

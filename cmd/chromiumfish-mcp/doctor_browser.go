@@ -58,9 +58,12 @@ func checkBrowser(trial *browser.Config) diagnosis {
 	if err != nil || trial.Engine == string(persona.ChromiumFish) {
 		return failed(name, "ChromiumFish is not downloaded, and no other browser can stand in", install)
 	}
-	trial.Path = fallback
+	// Only ChromiumFish can be another system, and it is not what is tried here.
+	trial.Path, trial.Persona.OS = fallback, ""
 	return warned(name, fmt.Sprintf("%s; the checks below use the fallback, %s", status.Reason, fallback), install)
 }
+
+const displayMend = "Drop --headed, set DISPLAY, or run under xvfb-run."
 
 // checkDisplay makes the trial headless if there is no display.
 func checkDisplay(trial *browser.Config) diagnosis {
@@ -75,7 +78,7 @@ func checkDisplay(trial *browser.Config) diagnosis {
 		return passed(name, display+" is named; the launch tries it")
 	}
 	trial.Persona.Headed = false
-	return failed(name, "--headed needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set", "Drop --headed, set DISPLAY, or run under xvfb-run.")
+	return failed(name, "--headed needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set", displayMend)
 }
 
 func checkSandbox(config browser.Config, launch diagnosis) diagnosis {

@@ -1,0 +1,112 @@
+// Command bench-stealth shows what BotD and the coherence page find in this server and in other drivers of the same
+// Chromium. Nothing leaves loopback.
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/cmd/internal/coherence"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/download"
+)
+
+const visitTimeout = 2 * time.Minute
+
+// driver visits the site in a new browser. seed matters only to this server.
+type driver func(ctx context.Context, site *coherence.Site, seed string) (coherence.Report, error)
+
+type contender struct {
+	name  string
+	runs  int
+	drive driver
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := run(ctx)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench-stealth:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context) (err error) {
+	var b bench
+	flag.StringVar(&b.server, "server", "bin/chromiumfish-mcp", "the server's `binary`")
+	flag.StringVar(&b.peers, "peers", "browser/browsertest/peers", "the `folder` whose node_modules holds Playwright MCP")
+	node := flag.String("node", "browser/browsertest/node", "the `folder` whose node_modules holds BotD and esbuild")
+	seeds := flag.Int("seeds", 20, "how many seeds to run this server with")
+	runs := flag.Int("runs", 3, "how often to run each of the others")
+	verbose := flag.Bool("v", false, "list the findings of the other drivers too")
+	flag.Parse()
+	if *seeds < 1 || *runs < 1 {
+		return errors.New("-seeds and -runs must be at least 1")
+	}
+	if b.chrome = os.Getenv("CHROME_BIN"); b.chrome == "" {
+		if b.chrome, err = download.SystemBrowser(); err != nil {
+			return err
+		}
+	}
+	botd, err := exec.CommandContext(ctx, filepath.Join(*node, "node_modules", ".bin", "esbuild"), filepath.Join(*node, "botd.js"), "--bundle").Output()
+	if err != nil {
+		return fmt.Errorf("BotD can't be bundled: %w. Run `make setup`, or correct -node", err)
+	}
+	if b.scratch, err = os.MkdirTemp("", "bench-stealth-"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(b.scratch)
+
+	var rows []row
+	for _, c := range []contender{
+		{"chromiumfish-mcp", *seeds, b.ours()},
+		{"chromiumfish-mcp --stealth-js", *runs, b.ours("--stealth-js")},
+		{"rod", *runs, b.rod(plainPage)},
+		{"rod with go-rod/stealth", *runs, b.rod(stealthPage)},
+		{"Playwright MCP", *runs, b.playwright},
+	} {
+		r := row{name: c.name}
+		for i := range c.runs {
+			slog.Info("Visiting.", "driver", c.name, "run", i+1, "of", c.runs)
+			report, err := visit(ctx, c.drive, string(botd), fmt.Sprint("seed-", i+1))
+			if err != nil {
+				fmt.Print(table(rows))
+				return fmt.Errorf("%s, run %d: %w", c.name, i+1, err)
+			}
+			r.reports = append(r.reports, report)
+		}
+		rows = append(rows, r)
+	}
+	fmt.Print(table(rows))
+	for i, r := range rows {
+		if i == 0 || *verbose {
+			fmt.Print(r.findings())
+		}
+	}
+	if slices.ContainsFunc(rows[0].reports, isCaught) {
+		return errors.New("this server was detected")
+	}
+	return nil
+}
+
+func visit(ctx context.Context, drive driver, detector, seed string) (coherence.Report, error) {
+	ctx, cancel := context.WithTimeout(ctx, visitTimeout)
+	defer cancel()
+	site, err := coherence.Start(detector)
+	if err != nil {
+		return coherence.Report{}, err
+	}
+	defer site.Close()
+	report, err := drive(ctx, site, seed)
+	return report, cmp.Or(err, ctx.Err())
+}
