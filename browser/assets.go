@@ -19,13 +19,17 @@ const saveTimeout = 2 * time.Minute
 // SaveAsset saves the image that the target shows, or the file that it links to, fetched with the page's cookies.
 func (p *Page) SaveAsset(ctx context.Context, t Target) (Download, error) {
 	e, err := p.locate(ctx, t, findTimeout)
-	var address string
+	var asset struct {
+		Address string
+		Linked  bool
+	}
 	if err == nil {
-		err = e.run(ctx, &address, "assetAddress")
+		err = e.run(ctx, &asset, "assetAddress")
 	}
 	if err != nil {
 		return Download{}, err
 	}
+	address := asset.Address
 	ctx, cancel := context.WithTimeout(ctx, saveTimeout)
 	defer cancel()
 	if strings.HasPrefix(address, "data:") || strings.HasPrefix(address, "blob:") {
@@ -36,8 +40,12 @@ func (p *Page) SaveAsset(ctx context.Context, t Target) (Download, error) {
 		return p.saved(fileName("", address, local.Type), base64.NewDecoder(base64.StdEncoding, strings.NewReader(local.Base64)))
 	}
 	c := p.in.config
-	if _, err := p.b.CheckURL(address); err != nil && (c.AssetHosts.Empty() || !c.AssetHosts.AllowsRaw(address)) {
-		return Download{}, err
+	// An image may come from wherever the page itself may load it. A link is held to the allowlist.
+	mayLoad := strings.HasPrefix(address, "http") && ((c.StrictHosts && c.allowsEgress(hostPort(address))) || (!c.StrictHosts && !asset.Linked))
+	if !mayLoad {
+		if _, err := p.b.CheckURL(address); err != nil {
+			return Download{}, err
+		}
 	}
 	got, err := e.doc.fetch(ctx, address)
 	if err != nil {

@@ -2,22 +2,22 @@ package browser
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/js"
 )
 
-const (
-	worldName    = "utility"
-	scratchGroup = "scratch"
-)
+const worldName = "utility"
 
 // document is one load of a frame, with the page script that runs in its isolated world.
 type document struct {
@@ -38,6 +38,7 @@ type document struct {
 	request   *request
 	owners    map[*frame]int
 	listeners map[int]bool
+	root      proto.RuntimeRemoteObjectID
 }
 
 func newDocument(f *frame, session wire.Session, loaderID string) *document {
@@ -158,27 +159,40 @@ func (d *document) run(ctx context.Context, out any, name string, args ...any) e
 
 // adopt passes nodes that CDP has named to an entry point, after args.
 func (d *document) adopt(ctx context.Context, out any, name string, backendIDs []int, args ...any) error {
+	if len(backendIDs) == 0 {
+		return nil
+	}
 	if err := d.install(ctx); err != nil {
 		return err
 	}
+	// Calls that overlap must not release each other's handles.
+	scratchGroup := rand.Text()
 	defer d.session.Post(proto.RuntimeReleaseObjectGroup{ObjectGroup: scratchGroup})
-	found := 0
-	for _, id := range backendIDs {
-		var resolved struct{ Object struct{ ObjectID handle } }
-		err := d.call(ctx, proto.DOMResolveNode{
-			BackendNodeID: proto.DOMBackendNodeID(id), ExecutionContextID: proto.RuntimeExecutionContextID(d.contextID), ObjectGroup: scratchGroup,
-		}, &resolved)
-		if _, refused := wire.Refusal(err); err != nil && !refused {
+	handles := make([]any, len(backendIDs))
+	var group errgroup.Group
+	group.SetLimit(32)
+	for i, id := range backendIDs {
+		group.Go(func() error {
+			var resolved struct{ Object struct{ ObjectID handle } }
+			err := d.call(ctx, proto.DOMResolveNode{
+				BackendNodeID: proto.DOMBackendNodeID(id), ExecutionContextID: proto.RuntimeExecutionContextID(d.contextID), ObjectGroup: scratchGroup,
+			}, &resolved)
+			if _, refused := wire.Refusal(err); refused {
+				return nil
+			}
+			if resolved.Object.ObjectID != "" {
+				handles[i] = resolved.Object.ObjectID
+			}
 			return err
-		}
-		if resolved.Object.ObjectID != "" {
-			args, found = append(args, resolved.Object.ObjectID), found+1
-		}
+		})
 	}
-	if found == 0 {
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	if handles = slices.DeleteFunc(handles, func(h any) bool { return h == nil }); len(handles) == 0 {
 		return errStaleNode
 	}
-	return d.run(ctx, out, name, args...)
+	return d.run(ctx, out, name, append(args, handles...)...)
 }
 
 var errStaleNode = Errorf("stale_ref", "the element is no longer in the page")

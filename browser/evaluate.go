@@ -129,19 +129,15 @@ func (p *Page) EvaluateOn(ctx context.Context, t Target, function string, timeou
 	if err != nil {
 		return Excerpt{}, err
 	}
-	var described struct{ Node domNode }
-	var resolved struct{ Object struct{ ObjectID string } }
-	err = e.withHandle(ctx, func(id proto.RuntimeRemoteObjectID) error {
-		return e.doc.call(ctx, proto.DOMDescribeNode{ObjectID: id}, &described)
+	var id proto.RuntimeRemoteObjectID
+	err = e.withHandle(ctx, func(own proto.RuntimeRemoteObjectID) (err error) {
+		id, err = e.doc.inPageWorld(ctx, own, evaluateGroup)
+		return err
 	})
-	if err == nil {
-		err = e.doc.call(ctx, proto.DOMResolveNode{BackendNodeID: proto.DOMBackendNodeID(described.Node.BackendNodeID), ObjectGroup: evaluateGroup}, &resolved)
-	}
 	if err != nil {
 		return Excerpt{}, err
 	}
 	return p.evaluate(ctx, e.doc, timeout, limit, func(ctx context.Context, v evaluation) (evaluated, error) {
-		id := resolved.Object.ObjectID
 		return v.send(ctx, "Runtime.callFunctionOn", wire.Params{"objectId": id, "functionDeclaration": function, "arguments": []wire.Params{{"objectId": id}}})
 	})
 }

@@ -154,6 +154,7 @@ func (p *Page) onNavigated(session wire.Session, e struct {
 		p.crashed, p.leaving, p.forced, p.chooser = false, false, false, nil
 		p.refs.retire()
 		p.in.noteOrigin(f.url)
+		p.in.renewOverrides()
 		p.evictIfForbidden()
 	}
 }

@@ -97,6 +97,9 @@ func (p *Page) onRequest(session wire.Session, e struct {
 		r = &request{id: e.RequestID, loaderID: e.LoaderID, frameID: e.FrameID, index: p.lastRequest, session: session, kind: e.Type, started: time.Now()}
 		p.requests[r.id], p.recent = r, bounded(p.recent, maxKeptRequests, r)
 	}
+	if f := p.in.frames[e.FrameID]; f != nil && e.RequestID == e.LoaderID {
+		f.pending = e.LoaderID
+	}
 	r.method, r.url, p.lastTraffic = e.Request.Method, Clip(e.Request.URL, maxURL), time.Now()
 	if p.in.config.Debug {
 		r.sentHeaders, r.sentBody = e.Request.Headers, cmp.Or(e.Request.PostData, r.sentBody)

@@ -8,15 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-rod/rod/lib/proto"
-
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/selector"
-	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
 )
 
 const (
 	childFrameTimeout = 2 * time.Second
-	maxListeners      = 300
 	// footerRoom is kept free for the line that says a text was cut.
 	footerRoom = 160
 )
@@ -192,39 +188,7 @@ func (d *document) prepareListing(ctx context.Context) error {
 			return err
 		}
 	}
-	reply, err := d.invoke(ctx, "function(){return document}", false)
-	if err != nil {
-		return err
-	}
-	root := proto.RuntimeRemoteObjectID(reply.Result.ObjectID)
-	defer d.session.Post(proto.RuntimeReleaseObject{ObjectID: root})
-	var found struct {
-		Listeners []struct {
-			Type          string
-			BackendNodeID int
-		}
-	}
-	if err := d.call(ctx, wire.Command{Method: "DOMDebugger.getEventListeners", Params: wire.Params{"objectId": root, "depth": -1, "pierce": true}}, &found); err != nil {
-		return err
-	}
-	var fresh []int
-	b.update(func() {
-		known := d.listeners
-		d.listeners = map[int]bool{}
-		for _, listener := range found.Listeners {
-			id := listener.BackendNodeID
-			if !slices.Contains([]string{"click", "mousedown", "pointerdown"}, listener.Type) || d.listeners[id] || (!known[id] && len(fresh) >= maxListeners) {
-				continue
-			}
-			if d.listeners[id] = true; !known[id] {
-				fresh = append(fresh, id)
-			}
-		}
-	})
-	if err := d.adopt(ctx, nil, "noteListeners", fresh); !errors.Is(err, errStaleNode) {
-		return err
-	}
-	return nil
+	return d.shareListeners(ctx)
 }
 
 // collect runs an entry point that returns controls in d and in each visible frame under it.

@@ -18,7 +18,7 @@ type field struct {
 	Node                                            int
 	Mention, Kind, Type, Value                      string
 	Choices, ReadOnly, Multiple, Concealed, Checked bool
-	Expanded, Disabled, PartlyShown                 bool
+	Expanded, Disabled, Drawn, PartlyShown          bool
 	Selected                                        []string
 }
 
@@ -181,7 +181,7 @@ var plainProse = regexp.MustCompile(`^[\pL\pN .,!?]*$`)
 
 func (a *action) write(ctx context.Context, entry *textEntry) error {
 	p, text := a.page, entry.text
-	if entry.Kind == "editor" && strings.Contains(text, "\n") {
+	if entry.Kind == "editor" && text != "" && (entry.Drawn || strings.Contains(text, "\n")) {
 		var taken bool
 		a.sending(!entry.submit)
 		if err := entry.run(ctx, &taken, "offerPaste", text); taken || err != nil {

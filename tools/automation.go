@@ -124,7 +124,7 @@ func (c *call) shareRoom(results []pageResult, format reader.Format, maxChars in
 			}
 		}
 		if room -= browser.Length(string(encode(r.Content))); next > 0 || r.Content == "" && whole != "" {
-			r.Cursor = fmt.Sprintf("%s-%d", c.server.texts.put(&pagedText{whole: whole, format: format}), next)
+			r.Cursor = fmt.Sprintf("%s-%d", c.server.texts.put(&pagedText{whole: whole, format: format}, len(whole)), next)
 		}
 	}
 }

@@ -96,7 +96,7 @@ func runBatch(c *call, in batchArguments) (any, error) {
 				outcome = browser.Partial
 			}
 			return nil, &browser.Error{
-				Code: "batch_stopped", Outcome: outcome, Details: object{"steps": b.results, "token": c.server.batches.put(b)},
+				Code: "batch_stopped", Outcome: outcome, Details: object{"steps": b.results, "token": c.server.batches.put(b, len(encode(b.steps))+len(encode(b.results)))},
 				Message: fmt.Sprintf("step %d (%s) failed: %s. To go on from there, call batch with the token as resume", b.next+1, s.Tool, r.failure.Message),
 			}
 		}

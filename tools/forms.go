@@ -21,7 +21,7 @@ type formArguments struct {
 type selectArguments struct {
 	targeted
 	Values  []string `json:"values" range:"1,50" blank:"ok"`
-	MatchBy string   `json:"matchBy" default:"value" enum:"value,label"`
+	MatchBy string   `json:"matchBy" default:"value" enum:"value,label,either"`
 	acting
 }
 

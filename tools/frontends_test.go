@@ -62,6 +62,21 @@ func TestCodeMirror(t *testing.T) {
 	c.OK("type_text", args{"target": ".cm-editor", "text": code}).Is("value", code)
 }
 
+func TestEditorsThatDrawTheirOwnLines(t *testing.T) {
+	c, site := fresh(t)
+	site.Handle("*", http.FileServer(http.Dir(browsertest.Node(t, "node_modules"))).ServeHTTP)
+	c.Go(site.Page("/", `<div id="a" style="height:150px">old</div><div id="b"></div><link rel="stylesheet" href="/codemirror5/lib/codemirror.css">
+		<script src="/ace-builds/src-min/ace.js"></script><script src="/codemirror5/lib/codemirror.js"></script>
+		<script>var editors = {a: ace.edit('a'), b: CodeMirror(b, {value: 'old'})}</script>`))
+	same(t, strings.Count(c.OK("snapshot", nil).Lacks("clickable").Text, `value="old"`), 2)
+	for _, id := range []string{"a", "b"} {
+		for _, code := range []string{"if a:\n    f(1)\nelse: [", strings.Repeat("  line\n", 80)} {
+			c.OK("type_text", args{"target": "#" + id, "text": code})
+			same(t, script(c, "editors."+id+".getValue()"), code)
+		}
+	}
+}
+
 func TestReact(t *testing.T) {
 	c, site := fresh(t)
 	serveBundle(t, site, "react.jsx")

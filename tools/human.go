@@ -114,7 +114,7 @@ func (c *call) ask(message string, properties object, required ...string) (*mcp.
 			return answer, nil
 		}
 	}
-	return nil, question{server.NewInputRequestBuilder(s.person.asked.put(subject)).Elicit("answer", params).ToolResult()}
+	return nil, question{server.NewInputRequestBuilder(s.person.asked.put(subject, len(subject))).Elicit("answer", params).ToolResult()}
 }
 
 // toConfirm describes the calls, c or those that it runs, that --confirm names.

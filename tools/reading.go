@@ -121,7 +121,7 @@ func (c *call) paged(cursor string, maxChars int, read func() (*pagedText, error
 			return "", err
 		}
 	} else if !kept || from < 0 || from > len(text.whole) {
-		return "", browser.Errorf("stale_cursor", "the cursor is unknown or has expired; the latest %d truncated texts are kept. Read again without it", shelfSize)
+		return "", browser.Errorf("stale_cursor", "the cursor is unknown or has expired. Read again without it")
 	}
 	if c.request == nil && c.parent == nil {
 		// A replay's output is a file, which is not cut.
@@ -140,7 +140,7 @@ func (c *call) paged(cursor string, maxChars int, read func() (*pagedText, error
 		return part, nil
 	}
 	if !kept {
-		token = c.server.texts.put(text)
+		token = c.server.texts.put(text, len(text.whole))
 	}
 	return fmt.Sprintf(`%s%scursor="%s-%d"]`, part, footer, token, next), nil
 }

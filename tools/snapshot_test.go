@@ -71,6 +71,15 @@ button "Slotted"`
 	c.Fails("snapshot", args{"scope": "#absent"}, "not_found", "not_started")
 }
 
+// Asking for listeners through the isolated world's own handle corrupts the renderer after a few loads.
+func TestRepeatedSnapshotsOfListeners(t *testing.T) {
+	c, site := fresh(t)
+	page := site.Page("/", `<button>Go</button><span>Tap</span><script type="module">for (const el of document.querySelectorAll('button, span')) el.addEventListener('click', () => {})</script>`)
+	for range 8 {
+		c.OK("navigate", args{"url": page, "returnSnapshot": true}).Has(`button "Go"`, `span "Tap" clickable`)
+	}
+}
+
 func TestSelectors(t *testing.T) {
 	c, _ := showing(t, controlsPage+`<ul><li data-testid="row">One</li><li>It's <i>two</i></li><li>Three</li></ul>
 		<button>Save draft</button><button aria-hidden="true" title="decoy">Save</button><button>Save</button><h2>Title</h2><p>a >> b</p>`)

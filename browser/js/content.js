@@ -176,11 +176,14 @@ function linkAddresses() {
   return [...new Set(links.map((a) => a.href))].slice(0, 20000);
 }
 
-/** @param {number} number @returns {string} the address of the image or file that an element shows or links to */
+/** @param {number} number @returns {{address: string, linked: boolean}} what an element shows or links to */
 function assetAddress(number) {
   const el = elementAt(number);
   const source = [el, flatClosest(el, (at) => at instanceof HTMLAnchorElement), el.querySelector('img, video, audio, a[href]')]
-    .map((at) => (at instanceof HTMLAnchorElement ? at.href : at instanceof HTMLImageElement || at instanceof HTMLMediaElement ? at.currentSrc || at.src : '')).find(Boolean);
+    .map((at) => (at instanceof HTMLImageElement || at instanceof HTMLMediaElement
+      ? { address: at.currentSrc || at.src, linked: false }
+      : { address: at instanceof HTMLAnchorElement ? at.href : '', linked: true }))
+    .find(({ address }) => address);
   if (!source) throw new Refusal('wrong_element', `${mention(el)} is neither an image nor a link. Give the img or a element`);
   return source;
 }

@@ -23,7 +23,7 @@ function isCollection(el) {
 function isClickable(el) {
   const pointer = startsPointerCursor(el);
   if (!pointer && !listenedTo.has(el) && !el.hasAttribute('onclick')) return false;
-  if (isCollection(el) || flatClosest(flatParent(el), (at) => PRESSABLE_ROLES.has(roleOf(at)))) return false;
+  if (isCollection(el) || el.closest(DRAWN_EDITOR) || flatClosest(flatParent(el), (at) => PRESSABLE_ROLES.has(roleOf(at)))) return false;
   const label = flatClosest(el, (at) => at instanceof HTMLLabelElement);
   if (label instanceof HTMLLabelElement && (label.control ? !label.control.matches('[type=file]') : !pointer)) return false;
   let size = 0;
@@ -35,10 +35,10 @@ function isClickable(el) {
   return (pointer || el.hasAttribute('onclick')) && flatText(el, 1, isControl) !== '' && !el.shadowRoot;
 }
 
-/** What a person clicks to work el: el itself, or the label of a checkbox that styling has hidden.
+/** What a person clicks to work el: el itself, or what is drawn in place of a hidden field.
  * @param {Element} el @returns {Element} */
 function standIn(el) {
-  if (!(el instanceof HTMLInputElement) || !/^(checkbox|radio)$/.test(el.type)) return el;
+  if (!(el instanceof HTMLInputElement) || !/^(checkbox|radio)$/.test(el.type)) return drawnEditorOf(el) ?? el;
   const box = el.getBoundingClientRect();
   if (isVisible(el) && box.width > 2 && box.height > 2 && box.right + scrollX > 0) return el;
   return labelsOf(el).find(isVisible) ?? el;
@@ -47,7 +47,8 @@ function standIn(el) {
 /** @param {Element} el @returns {boolean} */
 function isListed(el) {
   // Widgets keep such inputs only to take part in a form.
-  return (isControl(el) || isClickable(el)) && isVisible(standIn(el)) && !el.matches('input[aria-hidden=true][tabindex="-1"]');
+  return (isControl(el) || isClickable(el)) && isVisible(standIn(el)) &&
+    !el.matches(':is(input, textarea)[aria-hidden=true][tabindex="-1"]') && !replacementOf(el);
 }
 
 /** Listed elements and frame owners under the roots, in document order.
@@ -126,7 +127,11 @@ function contextOf(el, twins) {
   let before = top.previousSibling;
   for (let steps = 0; !text && before && steps < 4; steps++, before = before.previousSibling) {
     if (before instanceof Text) text = before.data.trim();
-    else if (before instanceof Element && isRendered(before) && !skip(before)) text = flatText(before, 80, skip);
+    else if (before instanceof Element && isRendered(before) && !skip(before)) {
+      // What holds controls of its own is their text.
+      if (before.querySelector('input, select, textarea, button, [contenteditable]')) break;
+      text = flatText(before, 80, skip);
+    }
   }
   return clip(squeeze(text), 80);
 }

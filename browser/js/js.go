@@ -1,50 +1,41 @@
-// Package js embeds the scripts that run in each frame's isolated world.
+// Package js embeds the scripts that run in pages. The page script's parts share one scope.
 package js
 
-import _ "embed" // for the scripts
+import (
+	"embed"
+	"strings"
+)
+
+//go:embed *.js
+var parts embed.FS
 
 var (
-	//go:embed dom.js
-	dom string
-	//go:embed aria.js
-	aria string
-	//go:embed nodes.js
-	nodes string
-	//go:embed query.js
-	query string
-	//go:embed controls.js
-	controls string
-	//go:embed pointer.js
-	pointer string
-	//go:embed fields.js
-	fields string
-	//go:embed settle.js
-	settle string
-	//go:embed changes.js
-	changes string
-	//go:embed content.js
-	content string
-	//go:embed outline.js
-	outline string
-	//go:embed entry.js
-	entry string
-
 	// NoSubmit keeps submit events from a page's handlers.
 	//
-	//go:embed nosubmit.js
+	//go:embed standalone/nosubmit.js
 	NoSubmit string
 
 	// Evaluated declares a function that turns its receiver into bounded text.
 	//
-	//go:embed evaluated.js
+	//go:embed standalone/evaluated.js
 	Evaluated string
 
 	// Hints is an expression for the browser's client hints.
 	//
-	//go:embed hints.js
+	//go:embed standalone/hints.js
 	Hints string
 )
 
-// Page is an expression whose value is the page script's entry object. It defines no global.
-var Page = "(() => {'use strict';\n" + dom + aria + nodes + query + controls + pointer + fields + settle + changes +
-	content + outline + entry + "return pageScript;})()"
+// Page is an expression for an isolated world, whose value is the page script's entry object. It defines no global.
+var Page = bundle()
+
+func bundle() string {
+	var script strings.Builder
+	script.WriteString("(() => {'use strict';\n")
+	files, _ := parts.ReadDir(".")
+	for _, file := range files {
+		source, _ := parts.ReadFile(file.Name())
+		script.Write(source)
+	}
+	return script.String() + "return pageScript();})()"
+}

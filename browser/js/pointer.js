@@ -27,7 +27,7 @@ function elementUnder({ x, y }) {
  * @param {Element | null} hit @param {Element} el @returns {boolean} */
 function reaches(hit, el) {
   if (!hit) return false;
-  if (flatContains(el, hit)) return true;
+  if (flatContains(drawnEditorOf(el) ?? el, hit)) return true;
   // A link inside a label takes the click for itself.
   const taker = flatClosest(hit, (at) => at instanceof HTMLLabelElement || isControl(at));
   if (taker instanceof HTMLLabelElement && taker.control === el) return true;
