@@ -43,14 +43,18 @@ func (b bench) ours(extra ...string) driver {
 
 func (b bench) playwright(ctx context.Context, site *coherence.Site, _ string) (coherence.Report, error) {
 	type object = map[string]any
-	configFile := filepath.Join(b.scratch, "playwright.json")
+	dir, err := os.MkdirTemp(b.scratch, "playwright-")
+	if err != nil {
+		return coherence.Report{}, err
+	}
+	configFile := filepath.Join(dir, "config.json")
 	config, err := json.Marshal(object{"browser": object{"launchOptions": object{"args": offline}}})
 	if err = errors.Join(err, os.WriteFile(configFile, config, 0o600)); err != nil {
 		return coherence.Report{}, err
 	}
 	args := []string{
 		filepath.Join(b.peers, "node_modules", "@playwright", "mcp", "cli.js"),
-		"--headless", "--isolated", "--executable-path", b.chrome, "--config", configFile, "--output-dir", b.scratch,
+		"--headless", "--isolated", "--executable-path", b.chrome, "--config", configFile, "--output-dir", dir,
 	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox")
@@ -147,18 +151,25 @@ func workWithRod(page *rod.Page, address string) error {
 	if err := page.WaitLoad(); err != nil {
 		return err
 	}
-	for _, selector := range []string{coherence.Field, coherence.Frame, coherence.Button} {
-		element, err := page.Element(selector)
-		switch {
-		case err != nil:
-		case selector == coherence.Field:
-			err = element.Input(coherence.Text)
-		default:
-			err = element.Click(proto.InputMouseButtonLeft, 1)
-		}
-		if err != nil {
-			return fmt.Errorf("%s: %w", selector, err)
-		}
+	field, err := page.Element(coherence.Field)
+	if err != nil {
+		return err
 	}
-	return nil
+	if err := field.Input(coherence.Text); err != nil {
+		return err
+	}
+	// rod's elements fail on a cross-site frame, so the mouse is sent to its place.
+	box, err := page.Eval("selector => document.querySelector(selector).getBoundingClientRect().toJSON()", coherence.Frame)
+	if err != nil {
+		return err
+	}
+	inside := proto.Point{X: box.Value.Get("x").Num() + 20, Y: box.Value.Get("y").Num() + 20}
+	if err := errors.Join(page.Mouse.MoveTo(inside), page.Mouse.Click(proto.InputMouseButtonLeft, 1)); err != nil {
+		return err
+	}
+	button, err := page.Element(coherence.Button)
+	if err != nil {
+		return err
+	}
+	return button.Click(proto.InputMouseButtonLeft, 1)
 }

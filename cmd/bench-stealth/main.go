@@ -16,6 +16,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/chromiumfishmcp/chromiumfish-mcp/cmd/internal/coherence"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/download"
 )
@@ -48,10 +50,11 @@ func run(ctx context.Context) (err error) {
 	node := flag.String("node", "browser/browsertest/node", "the `folder` whose node_modules holds BotD and esbuild")
 	seeds := flag.Int("seeds", 20, "how many seeds to run this server with")
 	runs := flag.Int("runs", 3, "how often to run each of the others")
+	parallel := flag.Int("parallel", 3, "how many browsers to run at once")
 	verbose := flag.Bool("v", false, "list the findings of the other drivers too")
 	flag.Parse()
-	if *seeds < 1 || *runs < 1 {
-		return errors.New("-seeds and -runs must be at least 1")
+	if *seeds < 1 || *runs < 1 || *parallel < 1 {
+		return errors.New("-seeds, -runs and -parallel must be at least 1")
 	}
 	if b.chrome = os.Getenv("CHROME_BIN"); b.chrome == "" {
 		if b.chrome, err = download.SystemBrowser(); err != nil {
@@ -75,15 +78,10 @@ func run(ctx context.Context) (err error) {
 		{"rod with go-rod/stealth", *runs, b.rod(stealthPage)},
 		{"Playwright MCP", *runs, b.playwright},
 	} {
-		r := row{name: c.name}
-		for i := range c.runs {
-			slog.Info("Visiting.", "driver", c.name, "run", i+1, "of", c.runs)
-			report, err := visit(ctx, c.drive, string(botd), fmt.Sprint("seed-", i+1))
-			if err != nil {
-				fmt.Print(table(rows))
-				return fmt.Errorf("%s, run %d: %w", c.name, i+1, err)
-			}
-			r.reports = append(r.reports, report)
+		r, err := c.measure(ctx, string(botd), *parallel)
+		if err != nil {
+			fmt.Print(table(rows))
+			return err
 		}
 		rows = append(rows, r)
 	}
@@ -97,6 +95,22 @@ func run(ctx context.Context) (err error) {
 		return errors.New("this server was detected")
 	}
 	return nil
+}
+
+func (c contender) measure(ctx context.Context, detector string, parallel int) (row, error) {
+	r := row{c.name, make([]coherence.Report, c.runs)}
+	visits, ctx := errgroup.WithContext(ctx)
+	visits.SetLimit(parallel)
+	for i := range c.runs {
+		visits.Go(func() (err error) {
+			if r.reports[i], err = visit(ctx, c.drive, detector, fmt.Sprint("seed-", i+1)); err != nil {
+				return fmt.Errorf("%s, run %d: %w", c.name, i+1, err)
+			}
+			slog.Info("Visited.", "driver", c.name, "run", i+1, "botd", r.reports[i].Verdict.Bot, "findings", len(r.reports[i].Lines()))
+			return nil
+		})
+	}
+	return r, visits.Wait()
 }
 
 func visit(ctx context.Context, drive driver, detector, seed string) (coherence.Report, error) {
