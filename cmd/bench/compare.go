@@ -39,6 +39,8 @@ func (b *bench) compare(ctx context.Context) (err error) {
 		}
 	}()
 	results := map[string]map[string]sample{}
+	// A job that fails does not take the earlier figures with it.
+	defer b.printComparisons(results)
 	for _, c := range comparisons {
 		switch {
 		case !b.wants(c.name):
@@ -51,7 +53,6 @@ func (b *bench) compare(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	b.printComparisons(results)
 	return nil
 }
 
