@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/ysmood/gson"
 
@@ -31,7 +30,7 @@ func realPlaywright(t *testing.T, dir string) *toolstest.Client {
 	cmd := exec.Command(browsertest.Node(t, "node_modules", ".bin", "playwright-mcp"), "--headless", "--isolated", "--timeout-settle", "20",
 		"--executable-path", browsertest.Chrome(t), "--config", write(t, filepath.Join(dir, "config.json"), string(config)))
 	cmd.Dir = dir
-	return toolstest.Start(t, cmd, client.WithLegacyProtocolOnly()).Client
+	return toolstest.Start(t, cmd).Client
 }
 
 // outlineRef returns the ref on the first line of an outline that holds part.

@@ -2,6 +2,7 @@ package tools_test
 
 import (
 	"context"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -59,11 +60,14 @@ const wantedOutline = `- navigation "Top" [ref=e1]:
 
 func TestPlaywrightResults(t *testing.T) {
 	const limit, secret = 2000, "correct-horse-9"
+	vendor := httptest.NewTLSServer(browsertest.HTML(`<button>Verify</button><script>parent.postMessage('widget', '*')</script>`))
+	t.Cleanup(vendor.Close)
 	dir := t.TempDir()
 	output, uploads, audit := filepath.Join(dir, "output"), filepath.Join(dir, "uploads"), filepath.Join(dir, "audit.jsonl")
 	c, site := asPlaywright(t, func(c *tools.Config) {
 		c.MaxTextChars, c.AllowEval, c.Uploads, c.AuditLog = limit, true, guard.Roots{uploads}, audit
 		c.Browser.OutputDir = output
+		c.Browser.Args = append([]string{"--host-resolver-rules=MAP challenges.cloudflare.com " + vendor.Listener.Addr().String(), "--ignore-certificate-errors"}, c.Browser.Args...)
 		var err error
 		if c.Secrets, err = tools.ReadSecrets(write(t, filepath.Join(dir, "secrets.env"), "KEY="+secret+"\nKEY_HOSTS=127.0.0.1\n")); err != nil {
 			t.Fatal(err)
@@ -101,6 +105,10 @@ func TestPlaywrightResults(t *testing.T) {
 		page.Has("- iframe [box=30,30,300,150]:\n  - button \"Far\"", "[box=30,30,50,20]")
 		c.OK("browser_click", args{"target": outlineRef(t, page, "Far")})
 		told(t, site, "far")
+
+		visit(`<script>onmessage = (event) => tell(event.data)</script><iframe src="` + mockTurnstile + `"></iframe>`)
+		site.Told(2)
+		c.OK("browser_snapshot", nil).Has("```yaml\n- iframe\n```")
 	})
 
 	part("bounds and files", func(t *testing.T) {
