@@ -84,8 +84,10 @@ func (p *playwright) inputTools() []*tool {
 				return step{"fill_form", object{"fields": fields}}
 			}),
 
-		using(sends("browser_select_option", draft, "Choose options in a select, an ARIA combobox or a listbox."),
-			func(_ *call, in optionArguments) []step { return []step{in.by("label")} }, p.selectOption),
+		forward(p, sends("browser_select_option", draft, "Choose options in a select, an ARIA combobox or a listbox."), withOutline,
+			func(in optionArguments) step {
+				return step{"select_option", object{"target": in.Target, "values": in.Values, "matchBy": "either"}}
+			}),
 
 		forward(p, sends("browser_press_key", act, "Press a key or chord where the focus is: Enter, Escape, ArrowDown, Control+a."), withOutline,
 			func(in chordArguments) step { return step{"press_key", object{"key": in.Key}} }),
@@ -123,19 +125,6 @@ func (p *playwright) click(c *call, in pressArguments, steps []step) (any, error
 	return c.pageState(reply{result: &browser.Result{
 		Outcome: browser.NotStarted, Note: "That is a file input, which needs no click. Call browser_file_upload next to attach files to it.",
 	}}, noOutline)
-}
-
-func (in optionArguments) by(match string) step {
-	return step{"select_option", object{"target": in.Target, "values": in.Values, "matchBy": match}}
-}
-
-// selectOption tries labels first, since those are what the outline shows.
-func (p *playwright) selectOption(c *call, in optionArguments, steps []step) (any, error) {
-	r := p.run(c, steps...)
-	if f := r.failure; f != nil && f.Code == "option_not_found" && f.Outcome == browser.NotStarted {
-		r = p.run(c, in.by("value"))
-	}
-	return c.pageState(r, withOutline)
 }
 
 // asJSON wraps the caller's source, a function or a plain expression. The line break ends a trailing comment.
