@@ -33,6 +33,7 @@ lint:
 	go vet -tags live,soak ./...
 	$(TOOLS)/golangci-lint-$(LINT_VERSION)/bin/golangci-lint run
 	$(NODE)/node_modules/.bin/tsc -p browser/js
+	$(NODE)/node_modules/.bin/tsc -p cmd/internal/coherence/page
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -o /dev/null ./cmd/chromiumfish-mcp
 	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -o /dev/null ./cmd/chromiumfish-mcp
 

@@ -39,7 +39,7 @@ type check = func(context.Context) error
 func (a *action) setChecked(ctx context.Context, f field, checked bool) (check, error) {
 	verify := func(ctx context.Context) error {
 		return retry(ctx, effectWait, []string{"value_mismatch"}, func() error {
-			now, err := f.element.field(ctx)
+			now, err := f.field(ctx)
 			if err == nil && now.Checked != checked {
 				state := map[bool]string{true: "checked", false: "unchecked"}[now.Checked]
 				return Errorf("value_mismatch", "%s is %s after the click: the page refused or undid the change. Take a snapshot to see why", f.Mention, state).with(Partial)
@@ -88,7 +88,7 @@ func (a *action) chooseNative(ctx context.Context, f field, wanted []string, by 
 		return nil, nil, err
 	}
 	verify := func(ctx context.Context) error {
-		now, err := f.element.field(ctx)
+		now, err := f.field(ctx)
 		if err == nil && !slices.Equal(now.Selected, match.Values) {
 			return Errorf("value_mismatch", "%s has %q selected: the page changed the choice. Take a snapshot to see why", f.Mention, now.Selected).with(Partial)
 		}
@@ -163,7 +163,7 @@ func (a *action) findChoice(ctx context.Context, f field, text, by string) (pick
 	find := func(wait time.Duration) error {
 		return retry(ctx, wait, []string{"option_not_found"}, func() error { return f.run(ctx, &picked, "findChoice", text, by) })
 	}
-	now, err := f.element.field(ctx)
+	now, err := f.field(ctx)
 	if err == nil && f.Kind != "list" && !now.Expanded {
 		err = a.click(ctx, f.element, press{}, false)
 	}

@@ -17,6 +17,8 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/js"
 )
 
+// worldName gets each frame's id added. In a shared world, a node that one frame's script has touched is no
+// Element to the script of its own frame.
 const worldName = "utility"
 
 // document is one load of a frame, with the page script that runs in its isolated world.
@@ -102,7 +104,7 @@ func (d *document) install(ctx context.Context) error {
 		return nil
 	}
 	var world struct{ ExecutionContextID int }
-	if err := d.call(ctx, proto.PageCreateIsolatedWorld{FrameID: proto.PageFrameID(d.frame.cdpID), WorldName: worldName}, &world); err != nil {
+	if err := d.call(ctx, proto.PageCreateIsolatedWorld{FrameID: proto.PageFrameID(d.frame.cdpID), WorldName: worldName + d.frame.cdpID}, &world); err != nil {
 		return err
 	}
 	var reply remoteReply

@@ -102,7 +102,7 @@ func (in *instance) start(ctx context.Context, options persona.Options) (err err
 			return err
 		}
 	}
-	if err := in.profile.SetPreferences(in.preferences()); err != nil {
+	if err := cmp.Or(in.profile.SetPreferences(profile.Preferences, in.preferences()), in.profile.SetPreferences(profile.LocalState, c.authPreferences())); err != nil {
 		return err
 	}
 	in.resolveZone(ctx)

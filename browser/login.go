@@ -53,3 +53,12 @@ func (c *Config) loginAdvice(address string) string {
 	}
 	return fmt.Sprintf("The site needs credentials (HTTP 401). Sign in, or start the server with --http-auth %s=USER:PASSWORD.", hostOf(address))
 }
+
+// authPreferences leaves a browser with no logins no scheme to answer in. Any 401 then goes to the page as it is,
+// without our pausing every request to cancel a prompt.
+func (c *Config) authPreferences() map[string]any {
+	if len(c.Logins) == 0 {
+		return map[string]any{"auth.schemes": ""}
+	}
+	return map[string]any{"auth.schemes": "basic,digest,ntlm"}
+}

@@ -173,11 +173,11 @@ func (p *Page) fitWindow(ctx context.Context) error {
 	if err := p.mainDocument().run(ctx, &available, "availableScreen"); err != nil {
 		return err
 	}
-	return p.ResizeWindow(ctx, p.in.identity.FitWindow(available))
+	return p.resizeWindow(ctx, p.in.identity.FitWindow(available))
 }
 
-// ResizeWindow sets the outer size of the page's window.
-func (p *Page) ResizeWindow(ctx context.Context, size persona.Size) error {
+// resizeWindow sets the outer size of the page's window.
+func (p *Page) resizeWindow(ctx context.Context, size persona.Size) error {
 	var window struct{ WindowID int }
 	if err := p.call(ctx, proto.BrowserGetWindowForTarget{}, &window); err != nil {
 		return err

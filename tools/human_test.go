@@ -30,7 +30,7 @@ func (u user) Elicit(ctx context.Context, request mcp.ElicitationRequest) (*mcp.
 
 func TestConfirmAndAskUser(t *testing.T) {
 	display := browsertest.Display(t)
-	for era, options := range map[string][]client.ClientOption{"newest": nil, "older": {client.WithLegacyProtocolOnly()}} {
+	for era, options := range map[string][]client.ClientOption{"newest": nil, "older": {client.WithLegacyProtocolOnly()}} { //nolint:staticcheck // older clients are still in use
 		t.Run(era, func(t *testing.T) {
 			site, u := browsertest.NewSite(t), user{make(chan string, 9), make(chan mcp.ElicitationResponseAction, 9)}
 			c := toolstest.Start(t, toolstest.Command(t, []string{"DISPLAY=" + display}, "--headed", "--pace", "fast", "--caps", "human,automation", "--confirm", "click"),

@@ -74,9 +74,9 @@ button "Slotted"`
 // Asking for listeners through the isolated world's own handle corrupts the renderer after a few loads.
 func TestRepeatedSnapshotsOfListeners(t *testing.T) {
 	c, site := fresh(t)
-	page := site.Page("/", `<button>Go</button><span>Tap</span><script type="module">for (const el of document.querySelectorAll('button, span')) el.addEventListener('click', () => {})</script>`)
+	page := site.Page("/", `<button>Go</button><span>Tap</span><iframe srcdoc="<button onclick=1>Framed</button>"></iframe><script type="module">for (const el of document.querySelectorAll('button, span')) el.addEventListener('click', () => {})</script>`)
 	for range 8 {
-		c.OK("navigate", args{"url": page, "returnSnapshot": true}).Has(`button "Go"`, `span "Tap" clickable`)
+		c.OK("navigate", args{"url": page, "returnSnapshot": true}).Has(`button "Go"`, `span "Tap" clickable`, `button "Framed"`)
 	}
 }
 

@@ -2,7 +2,8 @@
 
 /** @typedef {{texts: Map<Text, string>, controls: Set<Element>, roots: ShadowRoot[]}} Sight */
 
-/** @type {{before: Sight, counts: Map<number, number>, invalid: Set<Element>, told: Set<string>, stop: AbortController} | null} */
+/** @type {{before: Sight, counts: Map<number, number>, invalid: Set<Element>, told: Set<string>,
+ *   stopped: boolean, stop: AbortController} | null} */
 let watch = null;
 
 const CONTROL_TAGS = new Set(['a', 'button', 'input', 'select', 'textarea', 'summary']);
@@ -52,9 +53,11 @@ function beginWatch() {
   const before = look();
   const hashes = [...before.texts.values()].map(textHash);
   const invalid = new Set();
-  watch = { before, counts: tally(hashes), invalid, told: new Set(complaints(before, invalid)), stop: new AbortController() };
+  const begun = { before, counts: tally(hashes), invalid, told: new Set(complaints(before, invalid)), stopped: false, stop: new AbortController() };
+  watch = begun;
+  addEventListener('submissionstopped', () => { begun.stopped = true; }, { signal: begun.stop.signal });
   for (const root of [document, ...before.roots]) {
-    root.addEventListener('invalid', (event) => invalid.add(event.target), { capture: true, signal: watch.stop.signal });
+    root.addEventListener('invalid', (event) => invalid.add(event.target), { capture: true, signal: begun.stop.signal });
   }
   beginSettling(before.roots);
   return hashes.slice(0, 1500);
@@ -122,8 +125,6 @@ function endWatch(earlier) {
     if (isError) validation.push(line);
     else text.add(line);
   }
-  const world = /** @type {{stoppedSubmissions?: number}} */ (globalThis);
-  const stopped = Boolean(world.stoppedSubmissions);
-  if (stopped) world.stoppedSubmissions = 0;
+  const stopped = watched?.stopped ?? false;
   return { text: [...text], validation: validation.slice(0, 10), controls, more: fresh.length - controls.length, stopped, title: pageTitle() };
 }

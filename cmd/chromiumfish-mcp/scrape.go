@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/crawl"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools"
@@ -63,7 +64,7 @@ func (f *scrapeFlags) prepare(urls []string) (bad []crawl.BadRow, err error) {
 		}
 	}
 	input, err := f.readInput()
-	if f.job.URLs = append(urls, input.URLs...); err == nil && len(f.job.URLs) == 0 {
+	if f.job.URLs = slices.Concat(urls, input.URLs); err == nil && len(f.job.URLs) == 0 {
 		err = errors.New("there is no URL to read. Give URLs that start with http:// or https://, as arguments or in --input")
 	}
 	return input.Bad, err

@@ -72,9 +72,14 @@ func (p *Profile) Release() {
 	}
 }
 
-// SetPreferences writes Chromium preferences, named by dotted path, and keeps all others.
-func (p *Profile) SetPreferences(values map[string]any) error {
-	name := filepath.Join("Default", "Preferences")
+// The files that hold Chromium's preferences: the user's, and the whole browser's.
+const (
+	Preferences = "Default/Preferences"
+	LocalState  = "Local State"
+)
+
+// SetPreferences writes preferences, named by dotted path, into one of those files and keeps all others.
+func (p *Profile) SetPreferences(name string, values map[string]any) error {
 	preferences := map[string]any{}
 	if err := p.ReadJSON(name, &preferences); err != nil {
 		// Chromium would discard a damaged file too.

@@ -13,6 +13,7 @@ type Part struct {
 }
 
 var (
+	nesting    = map[string]int{"(": 1, "[": 1, ")": -1, "]": -1}
 	cssEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\a `, "\r", `\d `, "\f", `\c `)
 	cssEscape  = regexp.MustCompile(`(?s)^\\([0-9a-fA-F]{1,6} ?|.)`)
 	extension  = regexp.MustCompile(`^:(has-text|text|text-is|text-matches|contains|visible|nth-match|light|left-of|right-of|above|below|near)($|[^\w-])`)
@@ -49,9 +50,9 @@ func parseCSS(source string) (Step, error) {
 		}
 		rest = rest[len(token):]
 		switch {
-		case depth == 0 && strings.Contains(" \t\r\n", token):
+		case depth == 0 && strings.TrimSpace(token) == "":
 			flush()
-		case depth == 0 && strings.Contains(">+~,", token):
+		case depth == 0 && strings.Trim(token, ">+~,") == "":
 			flush()
 			if next.Combinator != "" && next.Combinator != " " || token == "," && len(chains[len(chains)-1]) == 0 {
 				return Step{}, incomplete(source)
@@ -61,11 +62,7 @@ func parseCSS(source string) (Step, error) {
 				chains, next = append(chains, nil), Part{}
 			}
 		default:
-			if token == "(" || token == "[" {
-				depth++
-			} else if token == ")" || token == "]" {
-				depth--
-			}
+			depth += nesting[token]
 			next.Compound += token
 		}
 	}

@@ -10,9 +10,7 @@
     root.addEventListener('submit', (event) => {
       event.preventDefault();
       event.stopImmediatePropagation();
-      // The page script, which shares this world, reports the count.
-      const world = /** @type {{stoppedSubmissions?: number}} */ (globalThis);
-      world.stoppedSubmissions = (world.stoppedSubmissions ?? 0) + 1;
+      dispatchEvent(new Event('submissionstopped'));
     }, true);
   };
   guard(window);
