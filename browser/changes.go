@@ -41,11 +41,11 @@ type FailedRequest struct {
 }
 
 type appeared struct {
-	Text, Validation []string
-	Controls         []control
-	More             int
-	Stopped          bool
-	Title            string
+	Text, Validation  []string
+	Controls, Targets []control
+	More              int
+	Stopped           bool
+	Title             string
 }
 
 // changes gathers what the action caused, or nil. It also gives result its title.
@@ -73,17 +73,18 @@ func (a *action) changes(ctx context.Context, result *Result) *Changes {
 			if d.frame.parent == nil {
 				run = d.run
 			}
-			if run(ctx, &seen, "endWatch", earlier) != nil {
+			refs, nodes := a.targetsIn(d)
+			if run(ctx, &seen, "endWatch", earlier, nodes) != nil {
 				continue
 			}
+			// What our own action did to its target does not make the ref stale.
+			a.page.b.update(func() {
+				for i, r := range refs {
+					r.became = seen.Targets[i]
+				}
+			})
 			if c.add(d, seen, &room); d.frame.parent == nil {
 				result.Title, a.titled = seen.Title, true
-			}
-		}
-		for _, e := range a.touched {
-			var now control
-			if !result.Navigated && e.run(ctx, &now, "identify") == nil {
-				a.page.b.update(func() { e.ref.became = now })
 			}
 		}
 		a.titled = a.titled || a.page.mainDocument().run(ctx, &result.Title, "pageTitle") == nil
@@ -93,6 +94,15 @@ func (a *action) changes(ctx context.Context, result *Result) *Changes {
 		return nil
 	}
 	return c
+}
+
+func (a *action) targetsIn(d *document) (refs []*ref, nodes []int) {
+	for _, e := range a.touched {
+		if e.doc == d {
+			refs, nodes = append(refs, e.ref), append(nodes, e.node)
+		}
+	}
+	return refs, nodes
 }
 
 // networkChanges fills in what events have told, and returns copies of the requests behind FailedRequests.

@@ -94,7 +94,7 @@ func (a *action) chooseNative(ctx context.Context, f field, wanted []string, by 
 		}
 		return err
 	}
-	if err := a.approach(ctx, f.element); err != nil {
+	if err := a.approach(ctx, f.element, false); err != nil {
 		return nil, nil, err
 	}
 	if a.sending(true); slices.Equal(f.Selected, match.Values) {

@@ -124,13 +124,6 @@ func (p *Page) Click(ctx context.Context, t Target, o ClickOptions) (Result, err
 		if err != nil {
 			return err
 		}
-		var isFileInput bool
-		if err := e.run(ctx, &isFileInput, "isFileInput"); err != nil {
-			return err
-		}
-		if isFileInput {
-			return Errorf("wrong_element", "that is a file input, and a click would only open a chooser. Use upload_file, which needs --upload-dir")
-		}
 		b := press{button: o.Button, count: o.Count}
 		for _, key := range held {
 			b.modifiers |= key.Modifier

@@ -108,8 +108,14 @@ func (d *document) install(ctx context.Context) error {
 		return err
 	}
 	var reply remoteReply
-	if err := d.call(ctx, proto.RuntimeEvaluate{Expression: js.Page, ContextID: proto.RuntimeExecutionContextID(world.ExecutionContextID)}, &reply); err != nil {
-		return err
+	expressions := []string{js.Page}
+	if d.frame.parent == nil {
+		expressions = []string{js.Preloaded, js.Page}
+	}
+	for i := 0; i < len(expressions) && reply.Result.ObjectID == ""; i++ {
+		if err := d.call(ctx, proto.RuntimeEvaluate{Expression: expressions[i], ContextID: proto.RuntimeExecutionContextID(world.ExecutionContextID)}, &reply); err != nil {
+			return err
+		}
 	}
 	d.contextID, d.scriptID = world.ExecutionContextID, reply.Result.ObjectID
 	d.page.b.update(func() { d.installed = true })

@@ -18,9 +18,13 @@ const maxBlockedHosts = 200
 var blockableKinds = map[string]string{"images": "Image", "fonts": "Font", "media": "Media"}
 
 // interception pauses requests at the browser itself, which sees every target's and every redirect hop.
-func (in *instance) interception() proto.Request {
+// Each pause costs a few milliseconds, so it asks only for those that the configuration or a stand-in page needs.
+func (in *instance) interception(standIn bool) proto.Request {
 	c := in.config
-	patterns := []wire.Params{{"resourceType": "Document"}, {"resourceType": "Document", "requestStage": "Response"}}
+	patterns := []wire.Params{{"resourceType": "Document", "requestStage": "Response"}}
+	if standIn || c.NoSubmit || !c.Hosts.Empty() {
+		patterns = append(patterns, wire.Params{"resourceType": "Document"})
+	}
 	for _, kind := range c.Block {
 		patterns = append(patterns, wire.Params{"resourceType": blockableKinds[kind]})
 	}
@@ -31,7 +35,7 @@ func (in *instance) interception() proto.Request {
 	if len(c.Logins) > 0 {
 		patterns = append(patterns, wire.Params{"urlPattern": "*"})
 	}
-	return wire.Command{Method: "Fetch.enable", Params: wire.Params{"patterns": patterns, "handleAuthRequests": true}}
+	return wire.Command{Method: "Fetch.enable", Params: wire.Params{"patterns": patterns, "handleAuthRequests": len(c.Logins) > 0}}
 }
 
 type pausedRequest struct {

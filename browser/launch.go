@@ -159,7 +159,7 @@ func (in *instance) configure(ctx context.Context) error {
 	if actual.Version != in.build.Version || actual.Engine != in.build.Engine {
 		return errOtherBuild
 	}
-	commands := []proto.Request{in.interception(), in.downloadBehavior(), autoAttach}
+	commands := []proto.Request{in.interception(false), in.downloadBehavior(), autoAttach}
 	if in.identity.Position != nil {
 		// Browser.grantPermissions would deny all the others, which pages can see.
 		commands = append(commands, proto.BrowserSetPermission{

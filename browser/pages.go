@@ -108,7 +108,12 @@ func (b *Browser) OpenBackground(ctx context.Context) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	return in.openBackground(ctx)
+	p, err := in.openBackground(ctx)
+	if err == nil && !b.config.Persona.Headed {
+		// That saves drawing the window's own tabs and bars. The page stays visible.
+		err = p.setWindow(ctx, wire.Params{"windowState": "minimized"})
+	}
+	return p, err
 }
 
 func (in *instance) openBackground(ctx context.Context) (*Page, error) {
@@ -136,7 +141,13 @@ func (in *instance) open(ctx context.Context, existing func(*instance) *Page, ad
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 30*time.Second)
 	defer cancel()
 	var created struct{ TargetID string }
-	if err := in.root.Call(ctx, proto.TargetCreateTarget{URL: "about:blank", Background: existing == nil}, &created); err != nil {
+	headed := in.config.Persona.Headed
+	command := proto.TargetCreateTarget{URL: "about:blank", Background: headed && existing == nil}
+	// A tab behind another gets frames late, and tells pages that its window has no toolbar.
+	command.NewWindow = !headed && locked(in.b, func() bool {
+		return slices.ContainsFunc(in.pages, func(p *Page) bool { return !p.discarded && p != in.placeholder })
+	})
+	if err := in.root.Call(ctx, command, &created); err != nil {
 		return nil, err
 	}
 	var p *Page
@@ -173,16 +184,16 @@ func (p *Page) fitWindow(ctx context.Context) error {
 	if err := p.mainDocument().run(ctx, &available, "availableScreen"); err != nil {
 		return err
 	}
-	return p.resizeWindow(ctx, p.in.identity.FitWindow(available))
+	return p.setWindow(ctx, p.in.identity.FitWindow(available))
 }
 
-// resizeWindow sets the outer size of the page's window.
-func (p *Page) resizeWindow(ctx context.Context, size persona.Size) error {
+// setWindow sets the outer size or the state of the page's window.
+func (p *Page) setWindow(ctx context.Context, bounds any) error {
 	var window struct{ WindowID int }
 	if err := p.call(ctx, proto.BrowserGetWindowForTarget{}, &window); err != nil {
 		return err
 	}
-	return p.call(ctx, wire.Command{Method: "Browser.setWindowBounds", Params: wire.Params{"windowId": window.WindowID, "bounds": size}}, nil)
+	return p.call(ctx, wire.Command{Method: "Browser.setWindowBounds", Params: wire.Params{"windowId": window.WindowID, "bounds": bounds}}, nil)
 }
 
 // Select makes the page current and brings it forward.

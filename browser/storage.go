@@ -192,6 +192,9 @@ func (in *instance) inOrigins(ctx context.Context, origins []originState, f func
 	if len(origins) == 0 {
 		return nil
 	}
+	if err := in.call(ctx, in.interception(true), nil); err != nil {
+		return err
+	}
 	p, err := in.openBackground(ctx)
 	if err != nil {
 		return err

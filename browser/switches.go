@@ -25,6 +25,8 @@ func baseSwitches() []string {
 		"--disable-blink-features=AutomationControlled",
 		// A page restored or prerendered makes no request that the host guard could see.
 		"--disable-features=BackForwardCache,Prerender2",
+		// A new frame host and compositor for each document cost a quarter of a same-site navigation.
+		"--disable-features=RenderDocument",
 		// An upgrade to https would change the address that was asked for.
 		"--disable-features=HttpsUpgrades,HttpsFirstBalancedModeAutoEnable",
 		"--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,NetworkTimeServiceQuerying,PaintHolding",

@@ -32,6 +32,7 @@ func (in *instance) onAttached(parent *Page, event wire.Event) {
 	case info.Type == "page" && info.Subtype == "" && event.SessionID == "":
 		in.addPage(session, info.TargetID, info.OpenerID)
 		session.Post(in.documentSetup()...)
+		session.Post(proto.PageAddScriptToEvaluateOnNewDocument{Source: js.Preload, WorldName: worldName + info.TargetID})
 		// Pages behind others keep their focus and their animation frames.
 		session.Post(proto.EmulationSetFocusEmulationEnabled{Enabled: true})
 	case info.Type == "iframe" && parent != nil:

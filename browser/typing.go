@@ -104,7 +104,7 @@ type textEntry struct {
 	field
 	text                   string
 	append, submit, secret bool
-	// bulk inserts all but the last character in one piece.
+	// bulk takes the focus with no click, and inserts all but the last character in one piece.
 	bulk bool
 	// expected is what the field should hold afterwards.
 	expected string
@@ -145,6 +145,9 @@ func wrongTool(f field, problem string) error {
 
 // focus clicks the field, as a person would, and makes sure that keys will go to it.
 func (a *action) focus(ctx context.Context, entry *textEntry) error {
+	if entry.bulk && entry.Kind != "editor" {
+		return a.approach(ctx, entry.element, entry.secret)
+	}
 	if err := a.click(ctx, entry.element, press{}, false); err != nil {
 		return err
 	}

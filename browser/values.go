@@ -42,7 +42,7 @@ func (a *action) enterValue(ctx context.Context, entry *textEntry) error {
 	}
 	entry.expected = preview.Value
 	// A click would open a picker or move the slider.
-	if err := a.approach(ctx, entry.element); err != nil {
+	if err := a.approach(ctx, entry.element, entry.secret); err != nil {
 		return err
 	}
 	var err error
@@ -60,12 +60,17 @@ func (a *action) enterValue(ctx context.Context, entry *textEntry) error {
 }
 
 // approach checks that a person could use the field, and focuses it without a click.
-func (a *action) approach(ctx context.Context, e element) error {
-	if err := a.reach(ctx, e, needs{Enabled: true, Scroll: true}, func(spot) error { return nil }); err != nil {
-		return err
+func (a *action) approach(ctx context.Context, e element, secret bool) error {
+	var err error
+	if a.page.in.config.Fast && e.doc.frame.parent == nil {
+		err = cmp.Or(a.highlight(ctx, e), retry(ctx, readyWait, notReady, func() error { return e.run(ctx, nil, "focusReachable", secret) }))
+	} else {
+		err = a.reach(ctx, e, needs{Enabled: true, Scroll: true}, func(spot) error { return e.run(ctx, nil, "takeFocus", secret) })
 	}
-	a.sending(false)
-	return e.run(ctx, nil, "takeFocus", false)
+	if err == nil {
+		a.sending(false)
+	}
+	return err
 }
 
 type domNode struct {

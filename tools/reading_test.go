@@ -3,6 +3,7 @@ package tools_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -150,6 +151,9 @@ func TestAutomationTools(t *testing.T) {
 	same(t, len(r.Text) <= 50_000, true)
 	whole := r.Str("results.3.content") + follow(t, c, "read_page", args{"cursor": r.Str("results.3.cursor")}, 20_000)
 	same(t, strings.Count(whole, `"Line"`), 9000)
+
+	framed := site.Page("/framed", `<body><script>requestAnimationFrame(() => document.body.append('Toolbar ' + (outerHeight > innerHeight)))</script>`)
+	same(t, strings.Count(c.OK("read_pages", args{"urls": slices.Repeat([]string{framed}, 6)}).Text, "Toolbar true"), 6)
 
 	c.OK("open_page", args{"url": site.URL + "/plain"})
 	c.OK("search_pages", args{"text": "NEEDLE"}).Is("searched", 2).Is("results.0.url", site.URL+"/").Is("results.0.matches", 1).Is("results.1", nil)

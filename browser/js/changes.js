@@ -91,8 +91,11 @@ function isTicking(node) {
 }
 
 /** Ends the watch. In a new document, `earlier` holds the hashes of the old one's text.
- * @param {number[] | null} earlier @returns {{text: string[], validation: string[], controls: Control[], more: number, stopped: boolean, title: string}} */
-function endWatch(earlier) {
+ * `targets` are the elements that were acted on, to be described as they are now.
+ * @param {number[] | null} earlier @param {number[] | null} targets
+ * @returns {{text: string[], validation: string[], controls: Control[], more: number, stopped: boolean, title: string,
+ *   targets: (Control | null)[]}} */
+function endWatch(earlier, targets) {
   const watched = earlier ? null : watch;
   watch?.stop.abort();
   watch = null;
@@ -126,5 +129,8 @@ function endWatch(earlier) {
     else text.add(line);
   }
   const stopped = watched?.stopped ?? false;
-  return { text: [...text], validation: validation.slice(0, 10), controls, more: fresh.length - controls.length, stopped, title: pageTitle() };
+  return {
+    text: [...text], validation: validation.slice(0, 10), controls, more: fresh.length - controls.length, stopped, title: pageTitle(),
+    targets: (targets ?? []).map((number) => (elementsByNumber.get(number)?.deref()?.isConnected ? identify(number) : null)),
+  };
 }

@@ -10,12 +10,12 @@ function entryPoints() {
     scrollOffsets, scrollRows, scrolledSince, searchControls, serialize, showsText, stageSelection, startListing,
     survey, takeFocus, viewport, visibleBox,
     ...OUTLINE_ENTRY_POINTS,
-    isFileInput: (number) => elementAt(number).matches('input[type=file]'),
     readStorage: () => Object.keys(localStorage).map((name) => ({ name, value: localStorage.getItem(name) })),
     writeStorage: (entries) => {
       for (const { name, value } of entries ?? []) localStorage.setItem(name, value);
     },
     linkAddress: (number) => elementAt(number).closest('a')?.href ?? '',
+    focusReachable: (number, secret) => aim(number, { enabled: true, scroll: true }) && takeFocus(number, secret),
     availableScreen: () => ({ width: screen.availWidth, height: screen.availHeight }),
     scrollWindow: (left, top) => scrollTo({ left, top, behavior: 'instant' }),
   };

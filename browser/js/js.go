@@ -26,16 +26,25 @@ var (
 	Hints string
 )
 
-// Page is an expression for an isolated world, whose value is the page script's entry object. It defines no global.
-var Page = bundle()
+var (
+	// Page is an expression for an isolated world, whose value is the page script's entry object.
+	Page = "(" + bundle() + ")()"
+
+	// Preload keeps the page script in an isolated world of each new document, without running it. Unlike an
+	// evaluated script, it is compiled only once for each process.
+	Preload = "var preloaded = " + bundle()
+)
+
+// Preloaded is Page for a world that Preload has run in, and undefined in any other.
+const Preloaded = "globalThis.preloaded?.()"
 
 func bundle() string {
 	var script strings.Builder
-	script.WriteString("(() => {'use strict';\n")
+	script.WriteString("() => {'use strict';\n")
 	files, _ := parts.ReadDir(".")
 	for _, file := range files {
 		source, _ := parts.ReadFile(file.Name())
 		script.Write(source)
 	}
-	return script.String() + "return pageScript();})()"
+	return script.String() + "return pageScript();}"
 }

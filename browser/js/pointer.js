@@ -126,6 +126,9 @@ function restingFor(el) {
 function aim(number, needs) {
   const el = elementAt(number);
   const surface = standIn(el);
+  if (needs.enabled && el.matches('input[type=file]')) {
+    throw new Refusal('wrong_element', 'that is a file input, and a click would only open a chooser. Use upload_file, which needs --upload-dir');
+  }
   if (!isVisible(surface)) throw new Refusal('not_visible', `${mention(el)} is not visible. Open what holds it, or choose another element`);
   if (needs.enabled && (isDisabled(el) || isDisabled(innerControl(el) ?? el))) {
     throw new Refusal('disabled', `${mention(el)} is disabled. Complete what the page asks for first`);
@@ -138,7 +141,7 @@ function aim(number, needs) {
     point = reachablePoint(el, surface);
   }
   if (point instanceof Refusal) throw point;
-  return { ...point, resting: restingFor(surface) > FRAME_MS };
+  return { ...point, resting: restingFor(surface) > FRAME_MS || isStill() };
 }
 
 /** The one control that a component's shadow tree holds.

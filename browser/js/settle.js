@@ -7,6 +7,8 @@ let earlierAnimations = [];
 /** @type {(Document | ShadowRoot)[]} */
 let observedRoots = [];
 let mutated = false;
+/** When the document will have been left alone for long enough to count as still. */
+let stillFrom = performance.now() + FRAME_MS;
 let downloadRequested = false;
 /** @type {(() => void) | null} */
 let onMutation = null;
@@ -14,6 +16,7 @@ let onMutation = null;
 /** @param {MutationRecord[]} records */
 function noteMutations(records) {
   const now = performance.now();
+  stir();
   for (const target of new Set(records.map((record) => record.target))) {
     const last = restless.get(target);
     const count = last && now - last.at < 1200 ? last.count + 1 : 1;
@@ -21,6 +24,17 @@ function noteMutations(records) {
     if (count <= 3) mutated = true;
   }
   if (mutated) onMutation?.();
+}
+
+function stir() {
+  stillFrom = performance.now() + 100;
+}
+addEventListener('scroll', stir, { capture: true, passive: true });
+
+/** Whether no script can be moving anything: that takes changes or scrolling, which would have been seen.
+ * @returns {boolean} */
+function isStill() {
+  return observedRoots.length === 1 && performance.now() > stillFrom;
 }
 
 const mutations = new MutationObserver(noteMutations);
@@ -65,7 +79,7 @@ function nextTask(delay = 0) {
 /** Off-screen frames get no animation frames, hence the bound. @returns {Promise<unknown>} */
 function nextFrame() {
   lastFrameRequest++;
-  return Promise.race([new Promise((resolve) => requestAnimationFrame(resolve)), nextTask(100)]);
+  return Promise.race([new Promise((resolve) => requestAnimationFrame(resolve)), nextTask(self === top ? 1500 : 100)]);
 }
 
 const REVEALING_PROPERTY = /^(opacity|visibility|display|transform|translate|height|maxHeight)/;
@@ -74,6 +88,8 @@ const REVEALING_PROPERTY = /^(opacity|visibility|display|transform|translate|hei
  * In a new document every timer is news. Those count only if the caller is patient or the page is still bare.
  * @param {boolean} patient @returns {Promise<{busy: boolean, timer: boolean, download: boolean}>} */
 async function pulse(patient) {
+  // What has changed so far is done. Only what changes from here on shows that there is more to come.
+  mutated = false;
   await nextTask();
   await nextTask();
   const isNew = lastTimer === 0;
