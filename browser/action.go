@@ -24,9 +24,11 @@ type Result struct {
 	Status            int      `json:"status,omitempty"`
 	NewPages          []string `json:"newPages,omitempty"`
 	PageClosed        bool     `json:"pageClosed,omitempty"`
-	Dialog            *Dialog  `json:"dialog,omitempty"`
-	Changes           *Changes `json:"changes,omitempty"`
-	Note              string   `json:"note,omitempty"`
+	// Unverified says that the input was sent, but the field left the page or a dialog opened before it was read back.
+	Unverified bool     `json:"unverified,omitempty"`
+	Dialog     *Dialog  `json:"dialog,omitempty"`
+	Changes    *Changes `json:"changes,omitempty"`
+	Note       string   `json:"note,omitempty"`
 }
 
 // action is one call's work on a page, with everything that the browser reports while it runs.
@@ -42,7 +44,8 @@ type action struct {
 	// touched holds the refs that were acted on.
 	touched []element
 	// verify checks the effect once the page has settled.
-	verify func(context.Context) error
+	verify     func(context.Context) error
+	unverified bool
 	// loads marks an action whose whole point is a navigation; patient, one that waits for a new page's timers too.
 	loads, patient bool
 	// highlighted and choosing are what end must switch off.
@@ -77,7 +80,8 @@ func (p *Page) newAction() *action {
 	return locked(p.b, func() *action {
 		p.action = &action{
 			page: p, startURL: p.main.url, startDoc: p.main.doc, startMoves: p.main.doc.moves, outcome: NotStarted,
-			frames: []*frame{p.main}, inFlight: slices.Collect(maps.Values(p.requests)),
+			frames:   []*frame{p.main},
+			inFlight: slices.DeleteFunc(slices.Collect(maps.Values(p.requests)), func(r *request) bool { return r.ended || r.status != 0 }),
 		}
 		return p.action
 	})
@@ -197,6 +201,7 @@ func (a *action) finish(ctx context.Context, err error) (Result, error) {
 		if err == nil && settleErr == nil && a.verify != nil {
 			settleErr = a.whileStaying(ctx, a.verify)
 		}
+		a.unverified = a.verify != nil && settleErr != nil
 		if !interrupted(settleErr) && !hasCode(settleErr, "stale_ref") {
 			err = cmp.Or(err, settleErr)
 		}
@@ -234,7 +239,7 @@ func (a *action) report(ctx context.Context) Result {
 	result := locked(p.b, func() Result {
 		main := p.main
 		result := Result{
-			OK: true, Outcome: Completed, URL: main.url, Note: a.note, PageClosed: p.closed,
+			OK: true, Outcome: Completed, URL: main.url, Note: a.note, PageClosed: p.closed, Unverified: a.unverified,
 			Navigated: main.url != a.startURL || (main.doc != a.startDoc), NavigationPending: main.pending != "" && p.dialog == nil,
 			Dialog: cmp.Or(p.blockingDialog(), a.answered),
 		}

@@ -39,13 +39,12 @@ func (p *Page) SaveAsset(ctx context.Context, t Target) (Download, error) {
 		}
 		return p.saved(fileName("", address, local.Type), base64.NewDecoder(base64.StdEncoding, strings.NewReader(local.Base64)))
 	}
-	c := p.in.config
-	// An image may come from wherever the page itself may load it. A link is held to the allowlist.
-	mayLoad := strings.HasPrefix(address, "http") && ((c.StrictHosts && c.allowsEgress(hostPort(address))) || (!c.StrictHosts && !asset.Linked))
-	if !mayLoad {
-		if _, err := p.b.CheckURL(address); err != nil {
-			return Download{}, err
-		}
+	if asset.Linked {
+		return p.saveLinked(ctx, address)
+	}
+	// An image may come from wherever the page itself may load it.
+	if c := p.in.config; !strings.HasPrefix(address, "http") || (c.StrictHosts && !c.allowsEgress(hostPort(address))) {
+		return Download{}, c.blockedError(hostOf(address))
 	}
 	got, err := e.doc.fetch(ctx, address)
 	if err != nil {
@@ -56,6 +55,30 @@ func (p *Page) SaveAsset(ctx context.Context, t Target) (Download, error) {
 		return Download{}, Errorf("http_error", "%.300s answered HTTP %d, so nothing was saved", address, got.status)
 	}
 	return p.saved(fileName(header(got.headers, "Content-Disposition"), address, header(got.headers, "Content-Type")), got.body)
+}
+
+// saveLinked follows a link in a page of its own, so that the host guard sees every hop.
+func (p *Page) saveLinked(ctx context.Context, link string) (Download, error) {
+	address, err := p.b.CheckURL(link)
+	if err != nil {
+		return Download{}, err
+	}
+	helper, err := p.in.openBackground(ctx)
+	if err != nil {
+		return Download{}, err
+	}
+	defer func() { _ = helper.Close(context.WithoutCancel(ctx)) }()
+	p.b.update(func() { helper.savesAll = true })
+	result, err := helper.load(ctx, proto.PageNavigate{URL: address, Referrer: p.URL()})
+	switch {
+	case err != nil:
+		return Download{}, err
+	case result.Changes == nil || len(result.Changes.Downloads) == 0:
+		return Download{}, Errorf("http_error", "%.300s answered HTTP %d, so nothing was saved", address, result.Status)
+	case result.Changes.Downloads[0].Path == "":
+		return Download{}, Errorf("download_failed", "the file was not saved: %s. --max-download-mb sets the largest size", result.Changes.Downloads[0].State)
+	}
+	return result.Changes.Downloads[0], nil
 }
 
 func (p *Page) saved(name string, content io.Reader) (Download, error) {

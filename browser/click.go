@@ -79,7 +79,11 @@ func (a *action) click(ctx context.Context, e element, b press, last bool) error
 		if err := p.pressAt(ctx, s.onPage, b); err != nil {
 			return err
 		}
-		err := a.whileStaying(ctx, func(ctx context.Context) error { return e.doc.run(ctx, nil, "confirmPress") })
+		var slipped bool
+		err := a.whileStaying(ctx, func(ctx context.Context) error { return e.doc.run(ctx, &slipped, "confirmPress") })
+		if slipped && last && b.count <= 1 {
+			return Errorf("missed", "the element moved away between the press and the release, so it got no click. See changes, then click it again").with(Partial)
+		}
 		if hasCode(err, notReady...) {
 			a.outcome = before
 		}

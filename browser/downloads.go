@@ -2,8 +2,6 @@ package browser
 
 import (
 	"cmp"
-	"context"
-	"encoding/base64"
 	"errors"
 	"io"
 	"mime"
@@ -13,12 +11,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/guard"
-	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
 )
 
 const (
@@ -161,79 +157,4 @@ func fileName(disposition, address, contentType string) string {
 		return name + extensions[len(extensions)-1]
 	}
 	return name
-}
-
-// stream reads a CDP stream.
-type stream struct {
-	read   func(size int) (data []byte, end bool, err error)
-	buffer []byte
-	end    bool
-}
-
-func openStream(ctx context.Context, session wire.Session, id string) (_ io.Reader, closeStream func()) {
-	s := &stream{read: func(size int) ([]byte, bool, error) {
-		var chunk proto.IOReadResult
-		err := session.Call(ctx, proto.IORead{Handle: proto.IOStreamHandle(id), Size: &size}, &chunk)
-		if err != nil || !chunk.Base64Encoded {
-			return []byte(chunk.Data), chunk.EOF, err
-		}
-		data, err := base64.StdEncoding.DecodeString(chunk.Data)
-		return data, chunk.EOF, err
-	}}
-	return s, func() { session.Post(proto.IOClose{Handle: proto.IOStreamHandle(id)}) }
-}
-
-func (s *stream) Read(into []byte) (n int, err error) {
-	if len(s.buffer) == 0 {
-		if s.end {
-			return 0, io.EOF
-		}
-		s.buffer, s.end, err = s.read(512 << 10)
-	}
-	n = copy(into, s.buffer)
-	s.buffer = s.buffer[n:]
-	return n, err
-}
-
-// onDocumentResponse saves a PDF that a page is about to show, since the viewer hides its bytes from us.
-func (in *instance) onDocumentResponse(f *frame, e pausedRequest) {
-	headers := map[string]string{}
-	for _, h := range e.ResponseHeaders {
-		headers[strings.ToLower(h.Name)] = strings.ToLower(h.Value)
-		if strings.EqualFold(h.Name, "Content-Disposition") {
-			headers["filename"] = h.Value
-		}
-	}
-	if f == nil || f.parent != nil || e.ResponseStatusCode != 200 || in.config.OutputDir == "" ||
-		!strings.HasPrefix(headers["content-type"], "application/pdf") || strings.HasPrefix(headers["content-disposition"], "attachment") {
-		in.proceed(e)
-		return
-	}
-	in.b.workers.Go(func() {
-		ctx, cancel := context.WithTimeout(in.b.life, 5*time.Minute)
-		defer cancel()
-		id := proto.FetchRequestID(e.RequestID)
-		var taken struct{ Stream string }
-		if in.root.Call(ctx, proto.FetchTakeResponseBodyAsStream{RequestID: id}, &taken) != nil {
-			in.proceed(e)
-			return
-		}
-		body, closeStream := openStream(ctx, in.root, taken.Stream)
-		defer closeStream()
-		saved, err := f.page.save(fileName(headers["filename"], e.Request.URL, "application/pdf"), body)
-		var content []byte
-		if err == nil && saved.Bytes <= maxShownPDF {
-			content, _ = os.ReadFile(saved.Path)
-		}
-		if len(content) == 0 {
-			in.abort(e)
-			return
-		}
-		in.b.update(func() {
-			if r := f.page.requests[e.NetworkID]; r != nil {
-				r.pdf = saved
-			}
-		})
-		in.root.Post(wire.Command{Method: "Fetch.fulfillRequest", Params: wire.Params{"requestId": id, "responseCode": 200, "responseHeaders": e.ResponseHeaders, "body": content}})
-	})
 }

@@ -13,8 +13,12 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/selector"
 )
 
-// moreRowsWait is how long a list gets to show new rows after the page has settled.
-const moreRowsWait = time.Second
+const (
+	// moreRowsWait is how long a list gets to show new rows after the page has settled.
+	moreRowsWait = time.Second
+	// maxDryScrolls ends a feed that goes on without any more rows.
+	maxDryScrolls = 30
+)
 
 // Recipe says which rows to read and how to get to more of them.
 type Recipe struct {
@@ -41,6 +45,8 @@ type Extraction struct {
 	Complete        bool     `json:"complete"`
 	Stopped         string   `json:"stopped,omitempty"`
 	UnmatchedFields []string `json:"unmatchedFields,omitempty"`
+	// NextUnmatched says that the first page had no usable next control: it is the only one, or the selector is wrong.
+	NextUnmatched bool `json:"nextUnmatched,omitempty"`
 }
 
 type rowField struct {
@@ -69,6 +75,8 @@ type extractor struct {
 	taken []string
 	// troubled says that a request has failed or hung since the last new row, so the list may not have ended.
 	troubled bool
+	// refused says that the site has answered one with an error. Rows that were fetched earlier may still follow.
+	refused bool
 }
 
 // Check reports what is wrong with a recipe, before any page is read.
@@ -135,6 +143,7 @@ func (x *extractor) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	dry := 0
 	for x.Pages = 1; err == nil && x.Stopped == ""; {
 		ReportProgress(ctx, float64(len(x.Rows)), 0, fmt.Sprintf("%d rows from %d pages", len(x.Rows), x.Pages))
 		var advanced, fresh bool
@@ -143,6 +152,7 @@ func (x *extractor) run(ctx context.Context) error {
 			advanced, err = x.scroll(ctx, false)
 		case x.next != nil:
 			if advanced, err = x.turn(ctx); !advanced {
+				x.NextUnmatched = err == nil && x.Pages == 1 && x.Stopped == ""
 				return err
 			}
 		default:
@@ -155,9 +165,13 @@ func (x *extractor) run(ctx context.Context) error {
 		}
 		switch {
 		case fresh:
-			x.Pages, x.troubled = x.Pages+1, false
-		case err != nil || x.Stopped != "" || (x.recipe.Scroll && advanced):
-		case x.recipe.Scroll && x.troubled:
+			x.Pages, x.troubled, dry = x.Pages+1, false, 0
+		case err != nil || x.Stopped != "":
+		case x.recipe.Scroll && advanced:
+			if dry++; dry >= maxDryScrolls {
+				x.Stopped = fmt.Sprintf("the page goes on, but %d scrolls brought no new row", dry)
+			}
+		case x.recipe.Scroll && (x.troubled || x.refused):
 			x.Stopped = "a request for more rows failed or got no answer"
 		case x.recipe.Scroll:
 			return nil
@@ -248,73 +262,4 @@ func (x *extractor) add(r row, content string) {
 		record[f.Name] = value
 	}
 	x.Rows, x.taken = append(x.Rows, record), append(x.taken, content)
-}
-
-// turn clicks the next control, and says whether it did.
-func (x *extractor) turn(ctx context.Context) (bool, error) {
-	p := x.page
-	var next element
-	err := p.read(ctx, x.recipe.FrameID, func(d *document) error {
-		next.doc = d
-		return d.run(ctx, &next.node, "findUsable", x.next)
-	})
-	switch {
-	case err != nil || next.node == 0:
-		return false, err
-	case x.Pages >= x.recipe.MaxPages:
-		x.Stopped = "maxPages"
-		return false, nil
-	case len(x.Rows) >= x.recipe.MaxRows:
-		x.Stopped = "maxRows"
-		return false, nil
-	}
-	var result Result
-	if p.in.config.NoSubmit {
-		var link string
-		if err = next.run(ctx, &link, "linkAddress"); err == nil && link == "" {
-			err = Errorf("mode_refused", "--mode allows no clicks, and next is not a link")
-		}
-		if err == nil {
-			result, err = p.Navigate(ctx, link)
-		}
-	} else {
-		result, err = p.act(ctx, func(a *action) error {
-			a.patient = true
-			return cmp.Or(a.watch(ctx, next.doc), a.click(ctx, next, press{}, true))
-		})
-	}
-	if err == nil {
-		err = p.in.config.turnFailure(result)
-	}
-	return err == nil, err
-}
-
-func (c *Config) turnFailure(result Result) error {
-	switch changes := cmp.Or(result.Changes, &Changes{}); {
-	case changes.navigationBlocked:
-		return c.blockedError(changes.BlockedHosts[0])
-	case result.Status >= 400:
-		return Errorf("http_error", "the next page answered HTTP %d", result.Status)
-	case result.NavigationPending:
-		return errStillLoading
-	}
-	return nil
-}
-
-// scroll moves the list on by about a screen, lets the page answer, and says whether the list moved.
-func (x *extractor) scroll(ctx context.Context, toTop bool) (moved bool, err error) {
-	p := x.page
-	result, err := p.act(ctx, func(a *action) error {
-		return p.read(ctx, x.recipe.FrameID, func(d *document) error {
-			if err := a.watch(ctx, d); err != nil {
-				return err
-			}
-			a.sending(true)
-			return d.run(ctx, &moved, "scrollRows", x.rows, toTop)
-		})
-	})
-	if changes := result.Changes; err == nil && changes != nil {
-		x.troubled = x.troubled || len(changes.FailedRequests)+len(changes.PendingRequests) > 0
-	}
-	return moved, err
 }

@@ -19,14 +19,16 @@ type FieldResult struct {
 	Target  string  `json:"target"`
 	OK      bool    `json:"ok"`
 	Outcome Outcome `json:"outcome"`
-	Value   any     `json:"value,omitempty"`
-	Code    string  `json:"code,omitempty"`
-	Message string  `json:"message,omitempty"`
+	// Unverified says that the field could not be read back.
+	Unverified bool   `json:"unverified,omitempty"`
+	Value      any    `json:"value,omitempty"`
+	Code       string `json:"code,omitempty"`
+	Message    string `json:"message,omitempty"`
 }
 
 func (r *FieldResult) fail(err error, outcome Outcome) {
 	failure := AsError(err, outcome)
-	r.OK, r.Outcome, r.Code, r.Message = false, failure.Outcome, failure.Code, failure.Message
+	r.OK, r.Unverified, r.Outcome, r.Code, r.Message = false, false, failure.Outcome, failure.Code, failure.Message
 }
 
 // FillForm fills fields in order and verifies them all at the end, since one may reset another. A field that
@@ -44,7 +46,7 @@ func (p *Page) FillForm(ctx context.Context, fields []FormField) (Result, []Fiel
 			a.outcome = NotStarted
 			var err error
 			checks[i], err = a.fill(ctx, f, r)
-			r.OK, r.Outcome, r.Code = true, Completed, ""
+			r.OK, r.Unverified, r.Outcome, r.Code = true, true, Completed, ""
 			stopped := err != nil && (ctx.Err() != nil || locked(p.b, func() bool { return a.startDoc.obstacle() != nil || a.navigating() }) || hasCode(err, errUnresponsive.Code))
 			if err != nil && (!stopped || a.outcome != Completed) {
 				checks[i] = nil
@@ -62,9 +64,14 @@ func (p *Page) FillForm(ctx context.Context, fields []FormField) (Result, []Fiel
 				if verify == nil {
 					continue
 				}
-				if err := verify(ctx); hasCode(err, "value_mismatch") {
+				switch err := verify(ctx); {
+				case err == nil:
+					results[i].Unverified = false
+				case hasCode(err, "value_mismatch"):
 					results[i].fail(err, Partial)
-				} else if err != nil && !hasCode(err, "stale_ref") {
+				case hasCode(err, "stale_ref"):
+					results[i].Value = nil
+				default:
 					return err
 				}
 			}

@@ -144,7 +144,7 @@ func (p *Page) onNavigated(session wire.Session, e struct {
 	f.doc.gone = true
 	f.doc = newDocument(f, session, e.Frame.LoaderID)
 	f.doc.request, f.doc.failed = p.requests[e.Frame.LoaderID], e.Frame.UnreachableURL != ""
-	f.url, f.name = Clip(cmp.Or(e.Frame.UnreachableURL, e.Frame.URL+e.Frame.URLFragment), maxURL), Clip(e.Frame.Name, 200)
+	f.url, f.name = keptURL(cmp.Or(e.Frame.UnreachableURL, e.Frame.URL+e.Frame.URLFragment)), Clip(e.Frame.Name, 200)
 	if f.pending == e.Frame.LoaderID {
 		f.pending = ""
 	}
@@ -161,7 +161,7 @@ func (p *Page) onNavigated(session wire.Session, e struct {
 
 func (p *Page) onNavigatedWithin(_ wire.Session, e frameEvent) {
 	if f := p.in.frames[e.FrameID]; f != nil {
-		f.url, f.requested = Clip(e.URL, maxURL), time.Time{}
+		f.url, f.requested = keptURL(e.URL), time.Time{}
 		f.doc.moves++
 	}
 }

@@ -126,6 +126,11 @@ func (in *instance) judgeLater(e pausedRequest, forbidden bool) {
 			b.noteBlockedHost(hostOf(e.Request.URL))
 		case in.config.NoSubmit && (e.Request.Method != "GET" || isPopup || submitted()):
 			in.abort(e)
+			for _, other := range in.frames {
+				if other.submittedTo == e.Request.URL {
+					other.submittedTo = ""
+				}
+			}
 			if f != nil {
 				f.page.noteStoppedSubmission()
 			}

@@ -2,7 +2,9 @@ package browser
 
 import (
 	"cmp"
+	"maps"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -50,6 +52,11 @@ type traffic struct {
 	unprompted []*request
 }
 
+var userInfo = regexp.MustCompile(`^(\w+://)[^/?#]*@`)
+
+// keptURL bounds a URL. Credentials go first, or a cut inside them would change what looks like the host.
+func keptURL(address string) string { return Clip(userInfo.ReplaceAllString(address, "$1"), maxURL) }
+
 func withoutQuery(address string) string {
 	if end := strings.IndexAny(address, "?#"); end >= 0 {
 		return address[:end]
@@ -91,7 +98,10 @@ func (p *Page) onRequest(session wire.Session, e struct {
 	r, redirected := p.requests[e.RequestID]
 	if !redirected {
 		if len(p.requests) >= maxOpenRequests {
-			return
+			// A response that the page never reads is never reported as ended.
+			maps.DeleteFunc(p.requests, func(_ string, old *request) bool {
+				return old.kind != "Document" && old.index < p.lastRequest-maxOpenRequests/2
+			})
 		}
 		p.lastRequest++
 		r = &request{id: e.RequestID, loaderID: e.LoaderID, frameID: e.FrameID, index: p.lastRequest, session: session, kind: e.Type, started: time.Now()}
@@ -100,7 +110,7 @@ func (p *Page) onRequest(session wire.Session, e struct {
 	if f := p.in.frames[e.FrameID]; f != nil && e.RequestID == e.LoaderID {
 		f.pending = e.LoaderID
 	}
-	r.method, r.url, p.lastTraffic = e.Request.Method, Clip(e.Request.URL, maxURL), time.Now()
+	r.method, r.url, p.lastTraffic = e.Request.Method, keptURL(e.Request.URL), time.Now()
 	if p.in.config.Debug {
 		r.sentHeaders, r.sentBody = e.Request.Headers, cmp.Or(e.Request.PostData, r.sentBody)
 	}
@@ -171,7 +181,11 @@ func (p *Page) dropRequestsOf(navigated *frame) {
 // isPoll says whether a request repeats what the page was doing by itself. The caller holds mu.
 func (a *action) isPoll(r *request) bool {
 	route := r.route()
-	if at := slices.IndexFunc(a.inFlight, func(open *request) bool { return open.route() == route && (open.ended || open.small) }); at >= 0 {
+	renews := func(open *request) bool {
+		// Two quick posts to one endpoint are more likely two different things.
+		return open.route() == route && (open.ended || open.small) && (r.method == "GET" || time.Since(open.started) > time.Second)
+	}
+	if at := slices.IndexFunc(a.inFlight, renews); at >= 0 {
 		a.inFlight[at] = r
 		return true
 	}

@@ -33,7 +33,9 @@ type Page struct {
 	opener     *Page
 	background bool
 	// standIn gives the page an empty document for any address, to reach that origin's storage.
-	standIn   bool
+	standIn bool
+	// savesAll has the page save what it is sent to, and show nothing.
+	savesAll  bool
 	discarded bool
 	closed    bool
 	crashed   bool

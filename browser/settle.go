@@ -14,6 +14,8 @@ const (
 	requestTimeout = 3 * time.Second
 	// loadRequestTimeout is shorter, since a page that has just loaded often opens a long poll.
 	loadRequestTimeout = 1500 * time.Millisecond
+	// patientTimeout replaces it where the page is read at once, with nobody to ask again.
+	patientTimeout = 6 * time.Second
 	// timerGrace is how long a timer that the action set gets to show an effect.
 	timerGrace = 350 * time.Millisecond
 	// unreadGrace is how long a short body gets to finish. If the page never reads it, no end is reported.
@@ -38,7 +40,9 @@ func (a *action) settle(ctx context.Context) error {
 			return err
 		}
 		if current := p.mainDocument(); current != seen && time.Now().Before(commitBy) {
-			seen, deadline = current, time.Now().Add(loadRequestTimeout)
+			if seen, deadline = current, time.Now().Add(loadRequestTimeout); a.patient {
+				deadline = time.Now().Add(patientTimeout)
+			}
 		}
 		if time.Now().After(deadline) {
 			break

@@ -78,11 +78,14 @@ func (p *Page) TypeText(ctx context.Context, t Target, text Text, o TypeOptions)
 			typed.Value, err = entry.check(ctx)
 			return err
 		}
-		if err := a.enter(ctx, entry); err != nil {
+		err = a.enter(ctx, entry)
+		if !entry.submit {
+			a.verify = check
+		}
+		if err != nil {
 			return err
 		}
 		if a.sending(!entry.submit); !entry.submit {
-			a.verify = check
 			return nil
 		}
 		if err := a.whileStaying(ctx, check); err != nil {
@@ -184,6 +187,12 @@ var plainProse = regexp.MustCompile(`^[\pL\pN .,!?]*$`)
 
 func (a *action) write(ctx context.Context, entry *textEntry) error {
 	p, text := a.page, entry.text
+	if entry.secret {
+		// Keys would go to whichever frame has the focus by then, and a page that echoes each one would show a
+		// secret's first characters, which no mask knows.
+		a.sending(!entry.submit)
+		return entry.run(ctx, nil, "insertSecret", text)
+	}
 	if entry.Kind == "editor" && text != "" && (entry.Drawn || strings.Contains(text, "\n")) {
 		var taken bool
 		a.sending(!entry.submit)
@@ -191,8 +200,7 @@ func (a *action) write(ctx context.Context, entry *textEntry) error {
 			return err
 		}
 	}
-	// A page that echoes each key would show a secret's first characters, which no mask knows.
-	if entry.secret || (entry.Kind == "editor" && !plainProse.MatchString(text)) {
+	if entry.Kind == "editor" && !plainProse.MatchString(text) {
 		a.sending(!entry.submit)
 		return p.insert(ctx, text)
 	}

@@ -29,7 +29,7 @@ func (p *Page) onFileChooser(_ wire.Session, e struct {
 
 // Upload attaches files to a file input, or to the chooser that a click on the target opens. With no target it
 // answers the chooser that the last click opened.
-func (p *Page) Upload(ctx context.Context, t Target, files []guard.File) (Result, error) {
+func (p *Page) Upload(ctx context.Context, t Target, files []guard.File, mayClick bool) (Result, error) {
 	command := proto.DOMSetFileInputFiles{}
 	for _, file := range files {
 		command.Files = append(command.Files, file.Path)
@@ -64,6 +64,8 @@ func (p *Page) Upload(ctx context.Context, t Target, files []guard.File) (Result
 				})
 			case f.Kind != "":
 				return wrongTool(f, "takes no files")
+			case !mayClick:
+				return Errorf("mode_refused", "%s would have to be clicked, which --mode or --confirm does not allow here. Give the file input itself", f.Mention)
 			}
 			if err := a.openChooser(ctx, e); err != nil {
 				return err
@@ -81,9 +83,6 @@ func (p *Page) Upload(ctx context.Context, t Target, files []guard.File) (Result
 
 func (a *action) openChooser(ctx context.Context, button element) error {
 	p := a.page
-	if p.in.config.NoSubmit {
-		return Errorf("mode_refused", "--mode allows no clicks, so give the file input itself")
-	}
 	p.b.update(func() { p.chooser = nil })
 	if err := a.click(ctx, button, press{}, false); err != nil {
 		return err

@@ -62,6 +62,7 @@ type pageResult struct {
 	Title     string `json:"title,omitempty"`
 	Content   string `json:"content,omitempty"`
 	Cursor    string `json:"cursor,omitempty"`
+	Stopped   string `json:"stopped,omitempty"`
 	Challenge string `json:"challenge,omitempty"`
 	Code      string `json:"code,omitempty"`
 	Error     string `json:"error,omitempty"`
@@ -77,7 +78,7 @@ func readPages(c *call, in pagesArguments) (any, error) {
 	for i, address := range in.URLs {
 		group.Go(func() error {
 			r := &results[i]
-			page, err := visitor.visit(c.ctx, address)
+			page, err := visitor.observedVisit(c.ctx, c, address)
 			r.URL, r.FinalURL, r.Status, r.Title, r.Challenge = browser.Clip(address, 500), browser.Clip(page.FinalURL, 500), page.Status, page.Title, page.Challenge
 			switch {
 			case err != nil:
@@ -88,7 +89,7 @@ func readPages(c *call, in pagesArguments) (any, error) {
 			case page.Status >= 400:
 				r.Code, r.Error = "http_error", fmt.Sprintf("the site answered HTTP %d", page.Status)
 			default:
-				r.OK = true
+				r.OK, r.Stopped = true, page.Stopped
 				r.Content, _ = page.Content.(string)
 			}
 			browser.ReportProgress(c.ctx, float64(done.Add(1)), float64(len(in.URLs)), "Read "+r.URL)

@@ -94,6 +94,8 @@ func (s *Server) invoke(c *call, arguments any) (r reply) {
 	r = s.perform(c, &unlock)
 	if f := r.failure; f != nil && f.Code == "browser_crashed" && f.Outcome == browser.NotStarted && c.tool.page == loadsPage {
 		// The browser died just before the call, and nothing was sent: a new one can take it.
+		unlock()
+		unlock = func() {}
 		r = s.perform(c, &unlock)
 	}
 	return r

@@ -1,6 +1,10 @@
 package tools
 
-import "github.com/chromiumfishmcp/chromiumfish-mcp/browser"
+import (
+	"slices"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
+)
 
 type typeArguments struct {
 	targeted
@@ -55,13 +59,13 @@ func formTools() []*tool {
 		define(input("select_option", draft, repeatable, "Choose options in a select, an ARIA combobox or a listbox."),
 			func(c *call, in selectArguments) (any, error) {
 				result, values, err := c.page.SelectOption(c.ctx, in.target(), in.Values, in.MatchBy)
-				return action{result, object{"selectedValues": values, "target": in.Target}}, err
+				return action{result, in.claiming(result, "selectedValues", values)}, err
 			}),
 
 		define(input("set_checked", draft, repeatable, "Check or uncheck a checkbox, radio button or switch."),
 			func(c *call, in checkArguments) (any, error) {
 				result, err := c.page.SetChecked(c.ctx, in.target(), in.Checked)
-				return action{result, object{"checked": in.Checked, "target": in.Target}}, err
+				return action{result, in.claiming(result, "checked", in.Checked)}, err
 			}),
 
 		define(input("press_key", act, changes, "Press a key or chord where the focus is: Enter, Escape, ArrowDown, Control+a."),
@@ -75,10 +79,19 @@ func formTools() []*tool {
 			if err != nil {
 				return nil, browser.Errorf("upload_refused", "%v", err)
 			}
-			result, err := c.page.Upload(c.ctx, browser.Target{Selector: in.Target, FrameID: in.FrameID}, files)
+			mayClick := c.server.mode == act && (c.approved || !slices.Contains(c.server.config.Confirm, "click"))
+			result, err := c.page.Upload(c.ctx, browser.Target{Selector: in.Target, FrameID: in.FrameID}, files, mayClick)
 			return action{result, object{"files": files, "target": in.Target}}, err
 		}),
 	}
+}
+
+// claiming adds a field's new state to the target, unless an open dialog has yet to decide it.
+func (t targeted) claiming(result browser.Result, name string, state any) object {
+	if result.Dialog != nil && result.Dialog.State == "open" {
+		return object{"target": t.Target}
+	}
+	return object{name: state, "target": t.Target}
 }
 
 func typeText(c *call, in typeArguments) (any, error) {

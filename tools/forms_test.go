@@ -175,3 +175,27 @@ func TestRequestThatNeverEndsIsReported(t *testing.T) {
 	c.Click("button").Is("changes.pendingRequests", []string{"GET " + site.URL + "/hang"})
 	c.Click("body").Is("changes", nil)
 }
+
+func TestRedrawnFieldsAreStillVerified(t *testing.T) {
+	c, _ := showing(t, `<form id="f"><input name="city"><input type="checkbox" name="gift" onchange="f.innerHTML = f.innerHTML"></form>
+		<label><input id="todo" type="checkbox" onchange="parentNode.remove()"> Done</label><input id="ask" type="checkbox" onclick="return confirm('Sure?')">
+		<div role="combobox" aria-controls="list" onclick="list.hidden = false">Female</div><div id="list" role="listbox" hidden onclick="hidden = true"><p role="option">Male</p></div>`)
+	c.Fails("fill_form", args{"fields": []args{{"target": "[name=city]", "value": "Oslo"}, {"target": "[name=gift]", "value": true}}}, "fields_failed", "partial").
+		Is("fields.0.code", "value_mismatch").Is("fields.1.code", "value_mismatch")
+	c.OK("set_checked", args{"target": "#todo", "checked": true}).Is("unverified", true)
+	c.Fails("select_option", args{"target": "role=combobox", "values": "Male"}, "value_mismatch", "partial")
+	c.OK("set_checked", args{"target": "#ask", "checked": true}).Is("checked", nil).Is("unverified", true)
+}
+
+func TestUnreadResponseDoesNotHideTheNextFailure(t *testing.T) {
+	c, site := showing(t, `<button onclick="fetch('/save')">Save</button>`)
+	site.Handle("/save", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cache-Control", "no-store")
+		if len(site.Requests("/save")) > 1 {
+			after(100*time.Millisecond, status(500, text("full")))(w, r)
+		}
+		_, _ = w.Write([]byte("ok"))
+	})
+	c.Click("button").Is("changes", nil)
+	c.Click("button").Is("changes.failedRequests.0.status", 500)
+}

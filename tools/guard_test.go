@@ -20,7 +20,9 @@ func untouched(t *testing.T, other *browsertest.Site) {
 }
 
 func TestNoTopLevelRequestLeavesTheAllowlist(t *testing.T) {
-	c, site := own(t, func(c *tools.Config) { c.Browser.Hosts = hosts(t, "HTTP://A.localhost/") })
+	c, site := own(t, func(c *tools.Config) {
+		c.Browser.Hosts, c.Caps = hosts(t, "HTTP://A.localhost/"), []string{"automation"}
+	})
 	other := browsertest.NewSite(t)
 	here, there := site.At("a.localhost"), other.At("b.localhost")
 	host := strings.TrimPrefix(there, "http://")
@@ -49,6 +51,7 @@ func TestNoTopLevelRequestLeavesTheAllowlist(t *testing.T) {
 	c.Click(c.OK("snapshot", nil).Ref("Top")).Is("changes.blockedHosts", []string{host})
 	c.OK("click", args{"target": "text=link", "button": "middle"}).Is("changes.blockedHosts", []string{host})
 	browsertest.Eventually(t, "blocked popups to close", func() bool { return len(c.OK("list_pages", nil).Get("pages").Arr()) == 1 })
+	c.Fails("save_asset", args{"target": "text=hops"}, "host_blocked", "partial")
 	c.OK("get_status", nil).Is("blockedHosts", []string{host})
 	untouched(t, other)
 

@@ -14,7 +14,10 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
 )
 
-const answerTimeout = 10 * time.Minute
+const (
+	answerTimeout = 10 * time.Minute
+	maxQuestion   = 8000
+)
 
 type askArguments struct {
 	Message string   `json:"message" range:"1,2000"`
@@ -119,13 +122,19 @@ func (c *call) ask(message string, properties object, required ...string) (*mcp.
 
 // toConfirm describes the calls, c or those that it runs, that --confirm names.
 func (c *call) toConfirm() (described []string) {
+	var steps []step
+	if c.tool != nil && c.tool.uses != nil {
+		steps = c.tool.uses(c)
+	}
 	if slices.Contains(c.server.config.Confirm, c.name) {
-		return []string{fmt.Sprintf("%s %s%s", c.name, browser.Clip(string(encode(c.arguments)), 4000), c.targetInWords())}
+		var shown any = c.arguments
+		if c.name == "batch" {
+			// A resume's own arguments are only a token.
+			shown = steps
+		}
+		return []string{fmt.Sprintf("%s %s%s", c.name, encode(shown), c.targetInWords())}
 	}
-	if c.tool == nil || c.tool.uses == nil {
-		return nil
-	}
-	for _, s := range c.tool.uses(c) {
+	for _, s := range steps {
 		inner := &call{ctx: c.ctx, server: c.server, name: s.Tool, arguments: s.Arguments}
 		if s.Tool != c.name {
 			inner.tool = c.server.own[s.Tool]
@@ -157,7 +166,11 @@ func (c *call) confirm() error {
 	if !c.canAsk() {
 		return browser.Errorf("confirmation_unavailable", "%s needs the user's approval (--confirm), and this client can't ask for it. Leave the step to the user", c.name)
 	}
-	answer, err := c.ask("Allow this in the browser?\n"+strings.Join(described, "\n"), object{})
+	message := "Allow this in the browser?\n" + strings.Join(described, "\n")
+	if len(message) > maxQuestion {
+		return browser.Errorf("limit", "%s needs the user's approval, and is too long to show whole (%d characters at most). Send less in one call", c.name, maxQuestion)
+	}
+	answer, err := c.ask(message, object{})
 	if err != nil {
 		return err
 	}

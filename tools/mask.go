@@ -64,9 +64,12 @@ var entities = map[rune]string{'&': "|&amp;", '<': "|&lt;", '>': "|&gt;", '"': "
 // escaped for a URL, JSON or HTML.
 func spellings(value string) string {
 	chars := []rune(value)
+	// A start that is all letters, such as that of Password123, is an everyday word and must stay.
+	shortest := max(minFragment, slices.IndexFunc(append(slices.Clone(chars), '.'), func(char rune) bool { return !unicode.IsLetter(char) })+1)
+	shortest = min(shortest, 2*minFragment)
 	var pattern strings.Builder
 	for i, char := range chars {
-		if i >= minFragment && i < 200 {
+		if i >= shortest && i < 200 {
 			pattern.WriteString("(?:")
 		}
 		var percent string
@@ -85,7 +88,7 @@ func spellings(value string) string {
 			fmt.Fprintf(&pattern, `(?:\\{0,3}%s|%s|\\u%04x|&#%d;%s)`, literal, percent, char, char, entities[char])
 		}
 	}
-	pattern.WriteString(strings.Repeat(")?", max(0, min(len(chars), 200)-minFragment)))
+	pattern.WriteString(strings.Repeat(")?", max(0, min(len(chars), 200)-shortest)))
 	encoded := regexp.QuoteMeta(base64.RawStdEncoding.EncodeToString([]byte(value)))
 	return "(?i:" + pattern.String() + ")|" + encoded + "=*"
 }

@@ -133,3 +133,11 @@ func TestParallelCallsDoNotInterleave(t *testing.T) {
 		t.Error("the first page's call did not see the second page's click")
 	}
 }
+
+func TestElementThatMovesUnderThePressIsNotClicked(t *testing.T) {
+	c, site := showing(t, `<input onblur="note.hidden = false"><p id="note" hidden style="height:90px">Too short</p><div><button onclick="tell('sent')">Send</button></div>`)
+	c.OK("type_text", args{"target": "input", "text": "a"})
+	c.Fails("click", args{"target": "button"}, "missed", "partial").Is("changes.text", []string{"Too short"})
+	c.Click("button")
+	told(t, site, "sent")
+}

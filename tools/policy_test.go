@@ -69,8 +69,10 @@ func TestDraftModeStopsEverySubmission(t *testing.T) {
 	for _, id := range []string{"#blank", "#framed", "#scripted", "#shadowed"} {
 		c.OK("set_checked", args{"target": id, "checked": true}).Is("changes.submissionStopped", true)
 	}
-	c.Go(site.URL+"/next").Is("status", 200)
 	same(t, len(site.Requests("/sent")), 0)
+	c.OK("select_option", args{"target": "#post", "values": []string{"a"}})
+	c.Go(site.URL+"/sent").Is("status", 200)
+	same(t, site.Await("/sent").Method, "GET")
 }
 
 const password = `p$ss_w*rd "<&>" 42é`
@@ -95,6 +97,8 @@ func TestSecretsAreTypedButNeverShown(t *testing.T) {
 		<p id="echo"></p><iframe src="%s/field"></iframe>`, site.At("b.localhost")))
 	typing := args{"target": "#pw", "text": "{{secret:PW}}"}
 	c.Go(site.At("sub.a.localhost") + "/field")
+	c.Fails("type_text", typing, "secret_refused", "not_started")
+	c.Go(site.Page("/hop", fmt.Sprintf(`<script>location = 'http://%s@a.localhost.b.localhost:%d/field'</script>`, strings.Repeat("x", 4000-len("http://@a.localhost")), site.Port)))
 	c.Fails("type_text", typing, "secret_refused", "not_started")
 	c.Go(site.At("a.localhost"))
 	c.Fails("type_text", args{"target": "#pw", "text": "{{secret:PW}}", "frameId": "url=**/field"}, "secret_refused", "not_started").Has("b.localhost")

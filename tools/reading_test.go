@@ -138,8 +138,9 @@ func TestAutomationTools(t *testing.T) {
 		w.Header().Set("Cache-Control", "no-store")
 		browsertest.Content("image/png", "\x89PNG\x00\xff")(w, r)
 	})
-	c.Go(site.Page("/", `<script>document.cookie = 'session=1; SameSite=Strict'</script><p>A needle here</p><img src="/photo"><a href="data:text/plain,inline">Inline</a>`))
-	same(t, content(t, c.OK("save_asset", args{"target": "img"}).Is("name", "photo.png").Str("path")), "\x89PNG\x00\xff")
+	c.Go(site.Page("/", `<script>document.cookie = 'session=1; SameSite=Strict'</script><p>A needle here</p><img src="/photo"><a href="data:text/plain,inline">Inline</a><a href="/photo">Linked</a>`))
+	same(t, content(t, c.OK("save_asset", args{"target": "text=Linked"}).Str("path")), "\x89PNG\x00\xff")
+	same(t, content(t, c.OK("save_asset", args{"target": "img"}).Is("name", "photo (2).png").Str("path")), "\x89PNG\x00\xff")
 	same(t, content(t, c.OK("save_asset", args{"target": "a"}).Str("path")), "inline")
 	c.Fails("save_asset", args{"target": "p"}, "wrong_element", "not_started")
 

@@ -72,15 +72,19 @@ func (c *call) concludeInTurn(a action) (any, error) {
 }
 
 func handleDialog(c *call, in dialogArguments) (any, error) {
-	page, kind := c.page.DialogPage()
-	if c.page = page; in.Accept && c.server.mode < act && (kind == "confirm" || kind == "prompt") {
-		return nil, browser.Errorf("mode_refused", "accepting a %s is not allowed in --mode %v. Dismiss it with accept false", kind, c.server.mode)
+	if in.PromptText != nil && placeholder.MatchString(*in.PromptText) {
+		return nil, browser.Errorf("secret_refused", "a secret can be typed only into a field, not into a dialog. Ask the user")
 	}
+	page, _ := c.page.DialogPage()
+	c.page = page
 	unlock, err := page.Lock(c.ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
+	if _, kind := page.DialogPage(); in.Accept && c.server.mode < act && (kind == "confirm" || kind == "prompt") {
+		return nil, browser.Errorf("mode_refused", "accepting a %s is not allowed in --mode %v. Dismiss it with accept false", kind, c.server.mode)
+	}
 	result, err := page.HandleDialog(c.ctx, in.Accept, in.PromptText)
 	if err != nil {
 		return nil, err

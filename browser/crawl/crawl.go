@@ -35,7 +35,7 @@ type Page struct {
 	Title      string
 	Content    any      // written as JSON unless nil
 	Rows       any      // likewise
-	Stopped    string   // why Rows is not the whole list, if it is not
+	Stopped    string   // why Content or Rows may not be all there is
 	Links      []string // absolute; needed only with Options.Follow
 	RetryAfter string   // the raw header
 	Challenge  string   // the vendor, if this is a challenge page

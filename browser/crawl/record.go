@@ -22,7 +22,7 @@ type record struct {
 
 	Content any `json:"content,omitempty"`
 	Rows    any `json:"rows,omitempty"`
-	// Stopped says why Rows is not the whole list.
+	// Stopped says why Content or Rows may not be all there is.
 	Stopped string `json:"stopped,omitempty"`
 
 	Error     string `json:"error,omitempty"`

@@ -93,7 +93,7 @@ function otherSelectedChoices(number, keep) {
 /** Whether the widget shows that it has taken the choice.
  * @param {number} number @param {Choice & {node: number}} choice @param {boolean} typed @returns {boolean} */
 function holdsChoice(number, choice, typed) {
-  const field = elementAt(number);
+  const field = fieldAt(number);
   const option = elementsByNumber.get(choice.node)?.deref();
   const marked = option?.isConnected && (ariaFlag(option, 'aria-selected') ?? checkedState(option));
   const isOpen = option?.isConnected && isVisible(option);
@@ -102,11 +102,13 @@ function holdsChoice(number, choice, typed) {
   if (typed && isOpen && !marked) return false;
   const label = choice.label.toLowerCase();
   const shown = squeeze(valueOf(field)).toLowerCase();
-  if (shown) return shown.includes(label) || shown === choice.value.toLowerCase() || (!typed && label.startsWith(shown)) || Boolean(marked);
+  const words = (/** @type {string} */ text) => ` ${text.replace(/[^\p{L}\p{N}]+/gu, ' ').trim() || text} `;
+  if (shown) return words(shown).includes(words(label)) || shown === choice.value.toLowerCase() || (!typed && words(label).startsWith(words(shown))) || Boolean(marked);
   // Some widgets empty their input and show the choice beside it.
   let around = flatParent(field);
   for (let depth = 0; around && depth < 3 && !isCollection(around); depth++, around = flatParent(around)) {
-    if (squeeze(flatText(around, 500, (at) => roleOf(at) === 'listbox' || roleOf(at) === 'option')).toLowerCase().includes(label)) return true;
+    const beside = flatText(around, 500, (at) => roleOf(at) === 'listbox' || roleOf(at) === 'option');
+    if (words(beside.toLowerCase()).includes(words(label))) return true;
   }
   return Boolean(marked);
 }

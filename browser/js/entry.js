@@ -5,7 +5,7 @@ function entryPoints() {
   return {
     adoptFrame, aim, assetAddress, assignSelection, assignValue, awaitMutation, beginWatch, boxedControls, confirmPress,
     continueListing, durableSelector, endWatch, findChoice, findFirst, findUsable, fromChildFrame, guardPress,
-    holdsChoice, identify, inspectField, linkAddresses, listState, matchOptions, nextFrame, noteListeners, offerPaste,
+    holdsChoice, identify, insertSecret, inspectField, linkAddresses, listState, matchOptions, nextFrame, noteListeners, offerPaste,
     otherSelectedChoices, pageTitle, previewValue, pulse, readLocalAsset, readRows, readText, responseTokens, reveal,
     scrollOffsets, scrollRows, scrolledSince, searchControls, serialize, showsText, stageSelection, startListing,
     survey, takeFocus, viewport, visibleBox,

@@ -46,9 +46,29 @@ function valueOf(el) {
     squeeze(flatText(el, 500, (at) => roleOf(at) === 'listbox'));
 }
 
+/** What tells each inspected field from the others, by its number. @type {Map<number, string>} */
+const fieldSignatures = new Map();
+
+/** @param {Element} el @returns {string} */
+function signatureOf(el) {
+  const choice = checkedState(el) === null ? '' : el.getAttribute('value');
+  return JSON.stringify([fieldKind(el), el.getAttribute('name') ?? el.getAttribute('id') ?? printedName(el), choice, rowKey(el)]);
+}
+
+/** The field with that number or, if the page has drawn it anew, its one successor.
+ * @param {number} number @returns {Element} */
+function fieldAt(number) {
+  const signature = fieldSignatures.get(number);
+  const gone = signature && !elementsByNumber.get(number)?.deref()?.isConnected;
+  const successors = gone ? deepElements(document).filter((el) => fieldKind(el) && signatureOf(el) === signature) : [];
+  return successors.length === 1 ? successors[0] : elementAt(number);
+}
+
 /** @param {number} number */
 function inspectField(number) {
-  const el = fieldOf(elementAt(number));
+  const el = fieldOf(fieldAt(number));
+  if (fieldSignatures.size > 1000) fieldSignatures.clear();
+  fieldSignatures.set(numberOf(el), signatureOf(el));
   const input = /** @type {HTMLInputElement} */ (el);
   return {
     node: numberOf(el),
@@ -80,6 +100,12 @@ function takeFocus(number, secret) {
   if (!flatContains(el, focusedElement())) throw new Refusal('not_focused', `${mention(el)} does not keep the keyboard focus, so nothing was typed. Take a snapshot to see what the click opened`);
   if (secret) secretFields.add(el);
   return numberOf(el);
+}
+
+/** @param {number} number @param {string} text */
+function insertSecret(number, text) {
+  takeFocus(number, true);
+  document.execCommand('insertText', false, text);
 }
 
 /** @param {Element} el */

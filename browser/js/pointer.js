@@ -158,10 +158,10 @@ function reveal(number) {
 
 const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
 
-/** @type {{stop: AbortController, miss: Refusal | null} | null} */
+/** @type {{stop: AbortController, miss: Refusal | null, slipped: boolean} | null} */
 let pressGuard = null;
 
-/** With the pointer in place, checks that el has not moved or been covered. Until releaseGuard,
+/** With the pointer in place, checks that el has not moved or been covered. Until confirmPress,
  * a press that lands elsewhere all the same is kept from the page.
  * @param {number} number @param {Point} point @param {boolean} needsHover */
 function guardPress(number, point, needsHover) {
@@ -171,14 +171,19 @@ function guardPress(number, point, needsHover) {
   if (!reaches(hit, el)) throw coveredBy(hit, el);
   // The browser routes input to a frame by a map that lags behind scrolling.
   if (needsHover && !document.querySelector(':hover')) throw stillMoving(el);
-  releaseGuard();
-  const guard = (pressGuard = { stop: new AbortController(), miss: /** @type {Refusal | null} */ (null) });
+  pressGuard?.stop.abort();
+  const guard = (pressGuard = { stop: new AbortController(), miss: /** @type {Refusal | null} */ (null), slipped: /** @type {boolean} */ (false) });
   let judged = false;
   const judge = (/** @type {Event} */ event) => {
     if (!event.isTrusted) return;
     const target = event.composedPath().find((at) => at instanceof Element) ?? null;
     if (!judged && !reaches(target, el)) guard.miss = coveredBy(target, el);
     judged = true;
+    // An element that is merely covered by now has mostly opened a menu on the press.
+    if (event.type === 'pointerup' && el.isConnected && isVisible(el) && !reaches(target, el)) {
+      const box = plainBox(boxOf(standIn(el)));
+      guard.slipped = point.x < box.x || point.y < box.y || point.x > box.x + box.width || point.y > box.y + box.height;
+    }
     if (guard.miss) {
       event.preventDefault();
       event.stopImmediatePropagation();
@@ -191,17 +196,13 @@ function guardPress(number, point, needsHover) {
   markSchedulers();
 }
 
-/** @returns {Refusal | null} */
-function releaseGuard() {
+/** @returns {boolean} whether the element moved away between the press and the release */
+function confirmPress() {
   const guard = pressGuard;
   pressGuard = null;
   guard?.stop.abort();
-  return guard?.miss ?? null;
-}
-
-function confirmPress() {
-  const miss = releaseGuard();
-  if (miss) throw miss;
+  if (guard?.miss) throw guard.miss;
+  return guard?.slipped ?? false;
 }
 
 /** Maps a box of a child frame's viewport into this one's. With `check`, its corner must be reachable.

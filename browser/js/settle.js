@@ -31,10 +31,10 @@ function stir() {
 }
 addEventListener('scroll', stir, { capture: true, passive: true });
 
-/** Whether no script can be moving anything: that takes changes or scrolling, which would have been seen.
+/** Whether nothing can be moving: that takes an animation, changes or scrolling, which would have been seen.
  * @returns {boolean} */
 function isStill() {
-  return observedRoots.length === 1 && performance.now() > stillFrom;
+  return observedRoots.length === 1 && earlierAnimations.length === 0 && performance.now() > stillFrom;
 }
 
 const mutations = new MutationObserver(noteMutations);

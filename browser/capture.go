@@ -1,0 +1,90 @@
+package browser
+
+import (
+	"context"
+	"encoding/base64"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
+)
+
+// onDocumentResponse saves a PDF that a page is about to show, since the viewer hides its bytes from us.
+func (in *instance) onDocumentResponse(f *frame, e pausedRequest) {
+	headers := map[string]string{}
+	for _, h := range e.ResponseHeaders {
+		headers[strings.ToLower(h.Name)] = strings.ToLower(h.Value)
+		if strings.EqualFold(h.Name, "Content-Disposition") {
+			headers["filename"] = h.Value
+		}
+	}
+	shownPDF := strings.HasPrefix(headers["content-type"], "application/pdf") && !strings.HasPrefix(headers["content-disposition"], "attachment")
+	if f == nil || f.parent != nil || e.ResponseStatusCode != 200 || in.config.OutputDir == "" || (!shownPDF && !f.page.savesAll) {
+		in.proceed(e)
+		return
+	}
+	show := !f.page.savesAll
+	in.b.workers.Go(func() {
+		ctx, cancel := context.WithTimeout(in.b.life, 5*time.Minute)
+		defer cancel()
+		id := proto.FetchRequestID(e.RequestID)
+		var taken struct{ Stream string }
+		if in.root.Call(ctx, proto.FetchTakeResponseBodyAsStream{RequestID: id}, &taken) != nil {
+			in.proceed(e)
+			return
+		}
+		body, closeStream := openStream(ctx, in.root, taken.Stream)
+		defer closeStream()
+		saved, err := f.page.save(fileName(headers["filename"], e.Request.URL, headers["content-type"]), body)
+		var content []byte
+		if err == nil && show && saved.Bytes <= maxShownPDF {
+			content, _ = os.ReadFile(saved.Path)
+		}
+		if len(content) == 0 {
+			in.abort(e)
+			return
+		}
+		in.b.update(func() {
+			if r := f.page.requests[e.NetworkID]; r != nil {
+				r.pdf = saved
+			}
+		})
+		in.root.Post(wire.Command{Method: "Fetch.fulfillRequest", Params: wire.Params{"requestId": id, "responseCode": 200, "responseHeaders": e.ResponseHeaders, "body": content}})
+	})
+}
+
+// stream reads a CDP stream.
+type stream struct {
+	read   func(size int) (data []byte, end bool, err error)
+	buffer []byte
+	end    bool
+}
+
+func openStream(ctx context.Context, session wire.Session, id string) (_ io.Reader, closeStream func()) {
+	s := &stream{read: func(size int) ([]byte, bool, error) {
+		var chunk proto.IOReadResult
+		err := session.Call(ctx, proto.IORead{Handle: proto.IOStreamHandle(id), Size: &size}, &chunk)
+		if err != nil || !chunk.Base64Encoded {
+			return []byte(chunk.Data), chunk.EOF, err
+		}
+		data, err := base64.StdEncoding.DecodeString(chunk.Data)
+		return data, chunk.EOF, err
+	}}
+	return s, func() { session.Post(proto.IOClose{Handle: proto.IOStreamHandle(id)}) }
+}
+
+func (s *stream) Read(into []byte) (n int, err error) {
+	if len(s.buffer) == 0 {
+		if s.end {
+			return 0, io.EOF
+		}
+		s.buffer, s.end, err = s.read(512 << 10)
+	}
+	n = copy(into, s.buffer)
+	s.buffer = s.buffer[n:]
+	return n, err
+}
