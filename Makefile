@@ -3,6 +3,8 @@ export LINT_VERSION := 2.12.2
 export GORELEASER_VERSION := 2.11.2
 NODE := browser/browsertest/node
 PEERS := browser/browsertest/peers
+# Unoptimised, since it only has to compile.
+CHECK_BUILD := CGO_ENABLED=0 go build -gcflags='all=-N -l -dwarf=false' -ldflags='-s -w' -o /dev/null ./cmd/chromiumfish-mcp
 
 .PHONY: build setup demo test test-live lint docs fuzz soak bench bench-stealth dist
 
@@ -21,7 +23,7 @@ demo: build
 	go run ./cmd/demo bin/chromiumfish-mcp
 
 test: setup
-	go test -race -timeout 15m ./...
+	go test -race -vet=off -timeout 15m ./...
 
 # Needs the internet: it downloads the real ChromiumFish release.
 test-live:
@@ -34,8 +36,8 @@ lint:
 	$(TOOLS)/golangci-lint-$(LINT_VERSION)/bin/golangci-lint run
 	$(NODE)/node_modules/.bin/tsc -p browser/js
 	$(NODE)/node_modules/.bin/tsc -p cmd/internal/coherence/page
-	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -o /dev/null ./cmd/chromiumfish-mcp
-	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -o /dev/null ./cmd/chromiumfish-mcp
+	GOOS=darwin GOARCH=arm64 $(CHECK_BUILD)
+	GOOS=windows GOARCH=amd64 $(CHECK_BUILD)
 
 # Rewrites the generated reference pages and the stored tool list.
 docs:

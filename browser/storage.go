@@ -62,7 +62,7 @@ type originState struct {
 	} `json:"localStorage"`
 }
 
-// Check reports what is wrong with a state that was read from a file.
+// Check tidies a state that was read from a file, and reports what is wrong with it.
 func (s *StorageState) Check() error {
 	if s.Cookies == nil && s.Origins == nil {
 		return invalid("it has neither cookies nor origins")
@@ -70,6 +70,11 @@ func (s *StorageState) Check() error {
 	for i, c := range s.Cookies {
 		if c.Domain == "" && c.URL == "" {
 			return invalid("cookie %d has neither a domain nor a url", i+1)
+		}
+		// The browser would silently ignore any other spelling.
+		sameSite, known := map[string]string{"": "", "strict": "Strict", "lax": "Lax", "none": "None"}[strings.ToLower(strings.TrimSpace(c.SameSite))]
+		if s.Cookies[i].SameSite = sameSite; !known {
+			return invalid("cookie %d has the sameSite %q. Write Strict, Lax or None", i+1, c.SameSite)
 		}
 	}
 	for _, origin := range s.Origins {

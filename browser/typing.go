@@ -61,17 +61,9 @@ type Typed struct {
 
 // TypeText enters text into a field and reads it back.
 func (p *Page) TypeText(ctx context.Context, t Target, text Text, o TypeOptions) (result Result, typed Typed, err error) {
-	result, err = p.act(ctx, func(a *action) error {
-		e, err := a.target(ctx, t)
-		if err != nil {
-			return err
-		}
-		f, err := e.field(ctx)
-		if err != nil {
-			return err
-		}
+	result, err = p.actOnField(ctx, t, func(a *action, f field) (err error) {
 		entry := &textEntry{field: f, append: o.Append, submit: o.Submit, secret: text.Reveal != nil}
-		if entry.text, err = text.at(e.doc); err != nil {
+		if entry.text, err = text.at(f.doc); err != nil {
 			return err
 		}
 		check := func(ctx context.Context) (err error) {

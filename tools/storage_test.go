@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/toolstest"
@@ -101,4 +102,16 @@ func TestCookiesAndStorageState(t *testing.T) {
 	loaded := toolstest.Start(t, toolstest.Command(t, nil, "--storage-state", path))
 	loaded.Go(check).Is("title", signedIn)
 	loaded.OK("list_pages", nil).Is("pages.0.pageId", "page-1").Is("pages.1", nil)
+}
+
+func TestStorageStateSpelling(t *testing.T) {
+	read := func(sameSite string) (*browser.StorageState, error) {
+		return tools.ReadStorageState(write(t, filepath.Join(t.TempDir(), "s.json"), `{"cookies": [{"name": "a", "domain": "a.test", "sameSite": "`+sameSite+`"}]}`))
+	}
+	if state, err := read(" strict"); err != nil || state.Cookies[0].SameSite != "Strict" {
+		t.Errorf("got %v, %v", state, err)
+	}
+	if _, err := read("sometimes"); err == nil || !strings.Contains(err.Error(), "sameSite") {
+		t.Errorf("got %v", err)
+	}
 }

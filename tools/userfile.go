@@ -39,7 +39,7 @@ func decodeUserJSON(data []byte, out any) error {
 		err = json.Unmarshal(standard, out)
 	}
 	if err != nil {
-		return fmt.Errorf("it is not the JSON object expected (%w)", err)
+		return fmt.Errorf("its JSON has a fault (%w). Correct it", err)
 	}
 	return nil
 }
