@@ -203,7 +203,7 @@ func mistypedVariables() (err error) {
 			continue
 		}
 		if at := slices.IndexFunc(known, func(k string) bool { return levenshtein.ComputeDistance(strings.ToUpper(name), k) <= 1 }); at >= 0 {
-			err = errors.Join(err, fmt.Errorf("%s sets no flag. Did you mean %s?", name, known[at])) //nolint:staticcheck // a question
+			err = errors.Join(err, fmt.Errorf("%s sets no flag. Did you mean %s?", name, known[at]))
 		}
 	}
 	return err
