@@ -22,7 +22,7 @@ archives:
       - LICENSE
       - NOTICE
       - README.md
-      - docs/*.md
+      - docs/*
       - src: bin/THIRD_PARTY_LICENSES.txt
         strip_parent: true
 

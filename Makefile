@@ -22,8 +22,9 @@ demo: build
 	@.ci/setup browser
 	go run ./cmd/demo bin/chromiumfish-mcp
 
+# The two slow packages go first, so that they overlap.
 test: setup
-	go test -race -vet=off -timeout 15m ./...
+	go test -race -vet=off -timeout 15m ./tools ./cmd/chromiumfish-mcp ./...
 
 # Needs the internet: it downloads the real ChromiumFish release.
 test-live:

@@ -16,7 +16,7 @@ type binary struct {
 	fallback bool
 }
 
-var errNotInstalled = errors.New("ChromiumFish is not downloaded yet; the first call that needs the browser fetches it")
+var errNotInstalled = errors.New("ChromiumFish is not downloaded yet; the first call that needs the browser fetches it, if there is a build for this platform")
 
 // installedBinary chooses without the network.
 func (c *Config) installedBinary(engine string) (binary, error) {

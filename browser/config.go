@@ -62,7 +62,7 @@ type Config struct {
 }
 
 const (
-	maxPages = 50
+	maxPages = 30
 	// replyTimeout bounds one command to a page, so that a page in an endless loop fails a call within 10 s.
 	replyTimeout = 8 * time.Second
 )

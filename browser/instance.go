@@ -34,7 +34,6 @@ type instance struct {
 	stopped sync.Once
 	// opening lets one call at a time make a page, so that racing first calls share one.
 	opening   chan struct{}
-	windowFit sync.Once
 	cookieJar sync.Mutex
 	// savedCookies is what the profile's session-cookie file holds. cookieJar guards it.
 	savedCookies []Cookie

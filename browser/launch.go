@@ -28,8 +28,11 @@ func (b *Browser) launch(ctx context.Context, progress download.Progress) (*inst
 	if err != nil {
 		return nil, err
 	}
-	chosen, err := c.obtainBinary(ctx, engine, progress)
-	if err != nil {
+	var chosen binary
+	if b.latest != nil {
+		// Another engine would give the same seed another identity.
+		chosen = b.latest.binary
+	} else if chosen, err = c.obtainBinary(ctx, engine, progress); err != nil {
 		return nil, err
 	}
 	build, cached := c.cachedBuild(chosen.path)

@@ -92,14 +92,10 @@ func (b *Browser) open(ctx context.Context, existing func(*instance) *Page) (*Pa
 	if err != nil {
 		return nil, err
 	}
-	p, err := in.open(ctx, existing, func(p *Page) {
+	return in.open(ctx, existing, func(p *Page) {
 		p.list()
 		in.current = p
 	})
-	if err == nil && in.identity.Engine == persona.ChromiumFish {
-		in.windowFit.Do(func() { err = p.fitWindow(ctx) })
-	}
-	return p, err
 }
 
 // OpenBackground opens a page that is not listed and never current. The caller closes it.
@@ -165,7 +161,10 @@ func (in *instance) open(ctx context.Context, existing func(*instance) *Page, ad
 		return nil, cmp.Or(err, error(errBrowserGone))
 	}
 	// A navigation that overtakes the page's first blank document crashes its renderer, or is never reported.
-	return p, p.call(ctx, proto.PageGetFrameTree{}, nil)
+	if err = p.call(ctx, proto.PageGetFrameTree{}, nil); err == nil && in.identity.Engine == persona.ChromiumFish {
+		err = p.fitWindow(ctx)
+	}
+	return p, err
 }
 
 // endOpening lists the pages that arrived while open was waiting for its own.
@@ -184,7 +183,8 @@ func (p *Page) fitWindow(ctx context.Context) error {
 	if err := p.mainDocument().run(ctx, &available, "availableScreen"); err != nil {
 		return err
 	}
-	return p.setWindow(ctx, p.in.identity.FitWindow(available))
+	// A tab may have opened in a window that was minimised, which takes no size.
+	return cmp.Or(p.setWindow(ctx, wire.Params{"windowState": "normal"}), p.setWindow(ctx, p.in.identity.FitWindow(available)))
 }
 
 // setWindow sets the outer size or the state of the page's window.

@@ -74,7 +74,9 @@ func (b *Browser) Identity(ctx context.Context) (persona.Identity, error) {
 	}
 	chosen, err := b.config.installedBinary(engine)
 	if errors.Is(err, errNotInstalled) {
-		return persona.New(options, persona.Build{Engine: persona.ChromiumFish})
+		identity, err := persona.New(options, persona.Build{Engine: persona.ChromiumFish})
+		identity.Notes = append(identity.Notes, "ChromiumFish is not downloaded. Where it can't be had, the identity is the one that --engine system prints.")
+		return identity, err
 	}
 	if err != nil {
 		return persona.Identity{}, err

@@ -20,8 +20,8 @@ import (
 const (
 	// DefaultVersion is the build used when no other is asked for.
 	DefaultVersion = "151.0.7922.170"
-	// DefaultMirror is the root of the project's own releases.
-	DefaultMirror = "https://github.com/arman-bd/chromiumfish/releases/download"
+	// defaultMirror is the root of the project's own releases.
+	defaultMirror = "https://github.com/arman-bd/chromiumfish/releases/download"
 )
 
 // ErrUnavailable marks a release that can't be reached or has no file for this
@@ -31,7 +31,7 @@ var ErrUnavailable = errors.New("the ChromiumFish release is unavailable")
 
 // Source says which build to use, where it comes from and where it is kept.
 type Source struct {
-	Mirror   string // release root; DefaultMirror when empty
+	Mirror   string // release root; defaultMirror when empty
 	CacheDir string // cache root; the result of [CacheDir] when empty
 	Version  string // CHROMIUMFISH_VERSION, then DefaultVersion, when empty
 }
@@ -65,9 +65,9 @@ func (s Source) version() string {
 
 func (s Source) mirror() (*url.URL, error) {
 	// The messages leave the URL out because it may hold a password.
-	u, err := url.Parse(cmp.Or(strings.TrimSpace(s.Mirror), DefaultMirror))
+	u, err := url.Parse(cmp.Or(strings.TrimSpace(s.Mirror), defaultMirror))
 	if err != nil || u.Hostname() == "" || (u.Scheme != "http" && u.Scheme != "https") {
-		return nil, fmt.Errorf("the download mirror is not an http or https URL; write it like %s", DefaultMirror)
+		return nil, fmt.Errorf("the download mirror is not an http or https URL; write it like %s", defaultMirror)
 	}
 	if u.RawQuery != "" || u.Fragment != "" {
 		return nil, errors.New("the download mirror is a folder's URL; remove the part from ? or # on")

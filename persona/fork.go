@@ -17,7 +17,7 @@ var (
 
 func (id *Identity) completeFork() error {
 	if id.Locale != defaultLocale {
-		return fmt.Errorf("locale %s is not possible on ChromiumFish, which always tells pages %s: leave the locale out, or use stock Chromium",
+		return fmt.Errorf("locale %s is not possible on ChromiumFish, which always tells pages %s: leave the locale out, or use stock Chromium (--engine system)",
 			id.Locale, defaultLocale)
 	}
 	id.OS = cmp.Or(id.OS, osWindows)

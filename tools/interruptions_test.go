@@ -200,10 +200,10 @@ func TestLimitsRefuse(t *testing.T) {
 	c.Fails("snapshot", args{"padding": strings.Repeat("x", 2<<20)}, "limit", "not_started")
 	c.Fails("teleport", nil, "unknown_tool", "not_started")
 	c.Fails("solve_challenge", nil, "tool_disabled", "not_started").Has("--allow-challenge")
-	for range 49 {
+	for range 29 {
 		c.OK("open_page", nil)
 	}
-	c.Fails("open_page", nil, "limit", "not_started").Has("50")
+	c.Fails("open_page", nil, "limit", "not_started").Has("30")
 }
 
 func TestIdleBrowserCloses(t *testing.T) {

@@ -3,12 +3,14 @@ package tools
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/guard"
 )
 
 // outlineUse says whether an action's answer ends with the outline. One that navigated always does.
@@ -30,10 +32,11 @@ var (
 		"upload_file with the same target": "browser_file_upload", "upload_file": "browser_file_upload", "handle_dialog": "browser_handle_dialog",
 		"wait_for": "browser_wait_for", "navigate_back": "browser_navigate_back", "type_text": "browser_type", "press_key": "browser_press_key",
 		"select_option": "browser_select_option", "set_checked": "browser_fill_form", "fill_form": "browser_fill_form",
+		"Call navigate": "Call browser_navigate", "Call navigate or reload": "Call browser_navigate", "navigate, reload": "browser_navigate",
 		"list_pages": "browser_tabs", "open_page": "browser_tabs", "select_page": "browser_tabs", "close_page": "browser_tabs",
 	}
 	// quotedOrName passes over quoted text, which is the page's.
-	quotedOrName = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\b[a-z]+_[a-z]+\b(?: with the same target)?`)
+	quotedOrName = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|Call navigate(?: or reload)?|navigate, reload|\b[a-z]+_[a-z]+\b(?: with the same target)?`)
 )
 
 // renamed makes a message's advice name the tools that the client has.
@@ -152,9 +155,14 @@ func (c *call) deliver(to toFile, produce func() (string, error)) (_ any, err er
 	return resultHeading + link, err
 }
 
-// saveResult writes a file for its owner alone, and returns the line that tells of it.
+// saveResult writes a new file for its owner alone, and returns the line that tells of it.
 func saveResult(path string, content []byte) (string, error) {
-	if err := os.WriteFile(path, content, 0o600); err != nil {
+	file, err := guard.UniqueFile(filepath.Dir(path), filepath.Base(path))
+	if err == nil {
+		_, err = file.Write(content)
+		path, err = file.Name(), errors.Join(err, file.Close())
+	}
+	if err != nil {
 		return "", browser.AsError(fmt.Errorf("the result could not be saved: %w. Give another filename", err), browser.Partial)
 	}
 	return fmt.Sprintf("- [Saved, %d bytes](%s)", len(content), path), nil

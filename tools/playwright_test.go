@@ -123,6 +123,7 @@ func TestPlaywrightResults(t *testing.T) {
 		}
 		c.OK("browser_find", args{"text": "the end"}).Has(`link "The end"`)
 		c.OK("browser_snapshot", args{"filename": "pages/long.yml"})
+		c.OK("browser_snapshot", args{"filename": "pages/long.yml"}).Has("long (2).yml")
 		same(t, strings.Count(content(t, filepath.Join(output, "pages", "long.yml")), "A line of text."), 300)
 		c.OK("browser_take_screenshot", args{"filename": "shot.JPG"})
 		same(t, content(t, filepath.Join(output, "shot.JPG"))[:2], "\xff\xd8")

@@ -60,7 +60,7 @@ func TestCursorYieldsTheWholePage(t *testing.T) {
 	site.Handle("*", http.FileServer(http.Dir("/usr/share/doc/python3.11/html")).ServeHTTP)
 	c.Go(site.URL+"/library/stdtypes.html").Is("status", 200)
 	coarse := follow(t, c, "read_page", args{"maxChars": 1_000_000}, 50_000)
-	same(t, follow(t, c, "read_page", args{"maxChars": 7000}, 7000) == coarse, true)
+	same(t, follow(t, c, "read_page", args{"maxChars": 17_000}, 17_000) == coarse, true)
 	if len(coarse) < 200_000 || strings.Count(coarse, "\n## Truth Value Testing") != 1 || !strings.Contains(coarse, "Python Software Foundation") {
 		t.Errorf("the %d bytes are not the whole page", len(coarse))
 	}

@@ -63,6 +63,18 @@ func TestToolReference(t *testing.T) {
 			page.WriteString("\n| Argument | Type | |\n|---|---|---|\n" + rows.String())
 		}
 	}
+	page.WriteString("\n## Resources\n\n`chromiumfish://status`, `chromiumfish://pages` and `chromiumfish://downloads` hold the JSON of " +
+		"`get_status`, `list_pages` and `list_downloads`.\n\n## Prompts\n\n| Prompt | Arguments | |\n|---|---|---|\n")
+	for _, p := range prompts {
+		var names []string
+		for _, argument := range p.arguments {
+			names = append(names, "`"+argument[0]+"`")
+		}
+		fmt.Fprintf(&page, "| `%s` | %s | %s |\n", p.name, strings.Join(names, ", "), p.about)
+	}
+	for _, tool := range playwrightTools() {
+		declared = append(declared, tool.declaration())
+	}
 	current(t, "../docs/tools.md", []byte(page.String()))
 	var lines bytes.Buffer
 	for _, declaration := range declared {

@@ -94,7 +94,10 @@ func newServer(config Config) (*Server, error) {
 		return nil, err
 	}
 	if s.published = own; config.Toolset == "playwright" {
-		s.published = playwrightTools()
+		// What a flag adds has no Playwright name, apart from uploads and evaluate.
+		s.published = append(playwrightTools(), slices.DeleteFunc(own, func(t *tool) bool {
+			return slices.Contains([]string{"", "--upload-dir", "--allow-eval"}, t.flag)
+		})...)
 	}
 	s.published = slices.DeleteFunc(s.published, func(t *tool) bool { return s.refusal(t) != nil })
 	return s, nil

@@ -11,7 +11,7 @@ import (
 var (
 	ErrAuth        = errors.New("proxy authentication failed")
 	ErrUnreachable = errors.New("the proxy can't be reached")
-	ErrBlocked     = errors.New("blocked by --strict-hosts")
+	errBlocked     = errors.New("blocked by --strict-hosts")
 )
 
 func (u *Upstream) authError() error {

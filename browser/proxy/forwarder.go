@@ -103,7 +103,7 @@ func (f *Forwarder) admit(target string) bool {
 	if f.config.Allow == nil || f.config.Allow(target) {
 		return true
 	}
-	f.record(target, fmt.Errorf("%s is %w; to let it through, add it with --allowed-host or --asset-host", target, ErrBlocked))
+	f.record(target, fmt.Errorf("%s is %w; to let it through, add it with --allowed-host or --asset-host", target, errBlocked))
 	if f.config.Blocked != nil {
 		f.config.Blocked(strings.Clone(target))
 	}

@@ -111,7 +111,7 @@ func TestEachRequestOnAConnectionIsChecked(t *testing.T) {
 	if hits := [3]int32{a.hits.Load(), b.hits.Load(), forbidden.hits.Load()}; hits != [3]int32{2, 1, 0} {
 		t.Errorf("hits: %v", hits)
 	}
-	if err := f.Failure(forbidden.address); !errors.Is(err, ErrBlocked) || blocked.Load() != forbidden.address {
+	if err := f.Failure(forbidden.address); !errors.Is(err, errBlocked) || blocked.Load() != forbidden.address {
 		t.Errorf("got %v and %v", err, blocked.Load())
 	}
 }

@@ -85,9 +85,9 @@ func TestNoPasswordMeansNoSecrets(t *testing.T) {
 func TestOnlyRecentFailuresAreKept(t *testing.T) {
 	var f Forwarder
 	for i := range maxFailures + 1 {
-		f.record(fmt.Sprintf("h%d.test:80", i), ErrBlocked)
+		f.record(fmt.Sprintf("h%d.test:80", i), errBlocked)
 	}
-	if len(f.failures) != maxFailures || f.Failure("h0.test:80") != nil || !errors.Is(f.Failure("H1.test:80"), ErrBlocked) {
+	if len(f.failures) != maxFailures || f.Failure("h0.test:80") != nil || !errors.Is(f.Failure("H1.test:80"), errBlocked) {
 		t.Errorf("kept %d failures, from %v on", len(f.failures), f.failures[0])
 	}
 }

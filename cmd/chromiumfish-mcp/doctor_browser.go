@@ -54,6 +54,9 @@ func checkBrowser(trial *browser.Config) diagnosis {
 	if trial.Path = status.BrowserPath; trial.Path != "" {
 		return passed(name, fmt.Sprintf("%s: %s", trial.Path, status.Reason))
 	}
+	if _, err := persona.New(trial.Persona, persona.Build{Engine: persona.ChromiumFish}); err != nil {
+		return failed(name, err.Error(), "Change that flag, or add --engine system.")
+	}
 	fallback, err := download.SystemBrowser()
 	if err != nil || trial.Engine == string(persona.ChromiumFish) {
 		return failed(name, "ChromiumFish is not downloaded, and no other browser can stand in", install)

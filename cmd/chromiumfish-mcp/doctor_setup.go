@@ -162,6 +162,9 @@ func checkPolicy(config tools.Config) diagnosis {
 			return failed(name, err.Error(), fmt.Sprintf("Give %s a place that you can write.", output.flag))
 		}
 	}
+	if agent := b.Agent; agent != nil && (agent.URL == "" || agent.Key == "" || agent.Model == "") {
+		return failed(name, "--allow-native-agent has no model to use", "Set OPENAI_API_BASE, OPENAI_API_KEY and OPENAI_API_MODEL.")
+	}
 	parts := []string{"mode " + config.Mode, "hosts: " + cmp.Or(strings.Join(b.Hosts.Entries(), ", "), "any")}
 	for _, gate := range []struct {
 		flag string

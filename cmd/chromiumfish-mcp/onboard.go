@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
@@ -41,6 +42,9 @@ func serverArguments(args []string) ([]string, error) {
 	in, err := line.parse(args)
 	if err == nil {
 		err = in.noArguments()
+	}
+	if b := in.config.Browser; (line.all.Changed("proxy") && b.Proxy != nil && len(b.Proxy.Secrets()) > 0) || line.all.Changed("http-auth") {
+		slog.Warn("A password among the flags shows in the process list. Set CHROMIUMFISH_MCP_PROXY or CHROMIUMFISH_MCP_HTTP_AUTH in the config's env instead.")
 	}
 	args = slices.Clone(args)
 	for i := 0; i < len(args) && err == nil; i++ {

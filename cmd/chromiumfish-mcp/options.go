@@ -33,7 +33,7 @@ func (o *options) declare() []*flagGroup {
 	b := &o.Browser
 
 	engine := newFlagGroup("Browser")
-	engine.StringVar(&b.Engine, "engine", "auto", "`auto`, chromiumfish or system; auto falls back to an installed browser when ChromiumFish can't be had")
+	engine.StringVar(&b.Engine, "engine", "auto", "the `engine`: auto, chromiumfish or system; auto falls back to an installed browser when ChromiumFish can't be had")
 	engine.StringVar(&b.Path, "chrome-path", "", "the browser `binary` to run, in place of a download (default $CHROME_BIN)")
 	engine.StringVar(&b.Source.Version, "browser-version", "", "the ChromiumFish `version` (default $CHROMIUMFISH_VERSION, else "+download.DefaultVersion+")")
 	engine.StringVar(&b.Source.Mirror, "download-mirror", "", "the `URL` that replaces the release root")
@@ -45,7 +45,7 @@ func (o *options) declare() []*flagGroup {
 
 	identity := newFlagGroup("Persona")
 	identity.StringVar(&b.Persona.Seed, "persona-seed", "", "any `text`; the same seed gives the same identity (default: a random one)")
-	identity.StringVar(&b.Persona.OS, "persona-os", "", "`win`, mac or android; stock Chromium can only be the host's")
+	identity.StringVar(&b.Persona.OS, "persona-os", "", "the `system`: win, mac or android; stock Chromium can only be the host's")
 	identity.StringVar(&o.windowSize, "window-size", "", "the outer window as `WxH` (default: from the seed)")
 	identity.StringVar(&b.Persona.Locale, "locale", "", "a language `tag` such as de-DE (default en-US)")
 	identity.StringVar(&o.geolocation, "geolocation", "", "the position that pages get, as `LAT,LNG`")
@@ -62,7 +62,7 @@ func (o *options) declare() []*flagGroup {
 	network.StringArrayVar(&o.logins, "http-auth", nil, "answer HTTP authentication as `HOST=USER:PASSWORD`; repeatable")
 
 	policy := newFlagGroup("Policy")
-	policy.StringVar(&o.Mode, "mode", "act", "`read`, draft (also fills fields) or act")
+	policy.StringVar(&o.Mode, "mode", "act", "the `mode`: read, draft (also fills fields) or act")
 	policy.StringSliceVar(&o.Confirm, "confirm", nil, "have the user approve each call of these `tools`")
 	policy.path(&o.secrets, "secrets", "a dotenv `file` of NAME=value and NAME_HOSTS=hosts, typed as {{secret:NAME}}")
 	policy.StringArrayVar(&o.uploadDirs, "upload-dir", nil, "offer upload_file for files in this `folder`; repeatable")
@@ -73,9 +73,9 @@ func (o *options) declare() []*flagGroup {
 
 	surface := newFlagGroup("Tools")
 	surface.StringSliceVar(&o.Caps, "caps", nil, "switch on these `groups`: automation, storage, debug, human, all")
-	surface.StringVar(&o.Toolset, "toolset", "default", "`default`, or playwright for Playwright MCP's tool names")
-	surface.StringVar(&o.pace, "pace", "human", "`human` curves the pointer and paces keys; fast does not")
-	surface.StringVar(&b.Dialogs, "dialogs", "ask", "`ask` leaves a dialog to handle_dialog; accept and dismiss answer it")
+	surface.StringVar(&o.Toolset, "toolset", "default", "the tools' `names`: default, or playwright for Playwright MCP's tool names")
+	surface.StringVar(&o.pace, "pace", "human", "the input's `pace`: human curves the pointer and paces keys; fast does not")
+	surface.StringVar(&b.Dialogs, "dialogs", "ask", "the `policy`: ask leaves a dialog to handle_dialog; accept and dismiss answer it")
 	surface.IntVar(&o.MaxTextChars, "max-text-chars", 50_000, "the most `characters` in a result, 1000 to 1000000")
 	surface.path(&b.OutputDir, "output-dir", "the `folder` for downloads and saved files (default: in the user's cache)")
 	surface.Int64Var(&o.maxDownloadMB, "max-download-mb", 512, "the largest file to save, in `MiB`")

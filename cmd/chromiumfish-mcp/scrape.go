@@ -28,7 +28,7 @@ var scrapeCommand = command{
 		o := &f.job.Options
 		flags.path(&f.input, "input", "a `file` with a URL a line, or a CSV or TSV with a URL column; - is standard input")
 		flags.path(&o.Output, "output", "the JSON Lines `file` to write or resume")
-		flags.StringVar(&f.job.Format, "format", "markdown", "`markdown`, text, links, tables, outline, metadata or html")
+		flags.StringVar(&f.job.Format, "format", "markdown", "the content's `format`: markdown, text, links, tables, outline, metadata or html")
 		flags.BoolVar(&f.job.MainOnly, "main-only", false, "keep only each page's article")
 		flags.path(&f.recipe, "recipe", "a JSON `file` with extract's arguments; records then hold rows")
 		flags.IntVar(&o.Concurrency, "concurrency", 4, "how many `pages` at once, 1 to 32")

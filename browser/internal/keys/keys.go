@@ -12,10 +12,8 @@ import (
 
 // Modifier bits, as CDP counts them.
 const (
-	Alt     = input.ModifierAlt
-	Control = input.ModifierControl
-	Meta    = input.ModifierMeta
-	Shift   = input.ModifierShift
+	Meta  = input.ModifierMeta
+	Shift = input.ModifierShift
 )
 
 // Key is one physical key with the meaning that it has when pressed.

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -47,7 +48,8 @@ type Process struct {
 func start(c Command, transportFlag string, files ...*os.File) (*Process, error) {
 	p := &Process{stderr: &tail{onLine: c.OnLine}, exited: make(chan struct{})}
 	p.cmd = exec.Command(c.Path, append([]string{transportFlag, "--user-data-dir=" + c.ProfileDir}, c.Args...)...)
-	p.cmd.Env = append(os.Environ(), c.Env...)
+	// The server's own settings may hold passwords.
+	p.cmd.Env = append(slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "CHROMIUMFISH_MCP_") }), c.Env...)
 	p.cmd.Stderr = p.stderr
 	p.cmd.ExtraFiles = files
 	// The crash handler leaves our process group and holds standard error open a little longer.
