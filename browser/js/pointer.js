@@ -110,11 +110,11 @@ const FRAME_MS = 17;
 /** Where each element last was, and when. @type {WeakMap<Element, {x: number, y: number, at: number}>} */
 const lastCentres = new WeakMap();
 
-/** Records el's place and says how long it has been there, or -1 if it has moved.
+/** Records el's place and says how long it has been there by the animations' clock, or -1 if it has moved.
  * @param {Element} el @returns {number} */
 function restingFor(el) {
   const box = plainBox(boxOf(el));
-  const now = { x: box.x + box.width / 2, y: box.y + box.height / 2, at: performance.now() };
+  const now = { x: box.x + box.width / 2, y: box.y + box.height / 2, at: Number(document.timeline.currentTime) };
   const last = lastCentres.get(el);
   if (last && Math.hypot(now.x - last.x, now.y - last.y) < 1) return now.at - last.at;
   lastCentres.set(el, now);
@@ -164,9 +164,15 @@ let pressGuard = null;
 /** With the pointer in place, checks that el has not moved or been covered. Until confirmPress,
  * a press that lands elsewhere all the same is kept from the page.
  * @param {number} number @param {Point} point @param {boolean} needsHover */
-function guardPress(number, point, needsHover) {
+async function guardPress(number, point, needsHover) {
   const el = elementAt(number);
-  if (restingFor(standIn(el)) < 0) throw stillMoving(el);
+  let rest = restingFor(standIn(el));
+  // Within one tick of the animations' clock, all that moves is in the same place.
+  for (let frames = 0; rest >= 0 && rest < FRAME_MS / 2 && !isStill() && frames < 3; frames++) {
+    await nextFrame();
+    rest = restingFor(standIn(elementAt(number)));
+  }
+  if (rest < 0) throw stillMoving(el);
   const hit = elementUnder(point);
   if (!reaches(hit, el)) throw coveredBy(hit, el);
   // The browser routes input to a frame by a map that lags behind scrolling.
