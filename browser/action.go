@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 )
@@ -29,6 +28,8 @@ type Result struct {
 	Dialog     *Dialog  `json:"dialog,omitempty"`
 	Changes    *Changes `json:"changes,omitempty"`
 	Note       string   `json:"note,omitempty"`
+	// Survey is of the page that a navigation led to, if that could be read.
+	Survey *Survey `json:"-"`
 }
 
 // action is one call's work on a page, with everything that the browser reports while it runs.
@@ -121,43 +122,59 @@ func (a *action) noteRequest(r *request) {
 }
 
 // watch notes what d, the main frame and the frames that have been read look like before the input.
-func (a *action) watch(ctx context.Context, d *document) error {
-	p := a.page
-	if slices.ContainsFunc(a.watched, func(w watchedDocument) bool { return w.doc == d }) {
+func (a *action) watch(ctx context.Context, d *document) error { return a.engage(ctx, element{doc: d}) }
+
+// engage confirms e, starts watching its frame and makes calls there, in one round trip.
+func (a *action) engage(ctx context.Context, e element, calls ...scriptCall) error {
+	own := watchedDocument{doc: e.doc}
+	watching := slices.ContainsFunc(a.watched, func(w watchedDocument) bool { return w.doc == e.doc })
+	if !watching {
+		calls = append([]scriptCall{own.begin()}, calls...)
+	}
+	if err := e.confirm(ctx, calls...); err != nil {
+		return err
+	}
+	if e.ref != nil {
+		a.touched = append(a.touched, e)
+	}
+	if watching {
 		return nil
 	}
-	docs := locked(p.b, func() []*document {
-		a.follow(d.frame)
-		docs := []*document{d}
+	p := a.page
+	p.b.update(func() { a.follow(e.doc.frame) })
+	if p.in.config.Persona.Headed {
+		// A person keeps the native dialog between actions.
+		e.doc.session.Post(interceptChoosers)
+		a.choosing = append(a.choosing, e.doc)
+	}
+	if a.watched = append(a.watched, own); len(a.watched) > 1 {
+		return nil
+	}
+	return a.watchOthers(ctx, e.doc)
+}
+
+func (w *watchedDocument) begin() scriptCall { return scriptCall{out: &w.hashes, name: "beginWatch"} }
+
+func (a *action) watchOthers(ctx context.Context, own *document) error {
+	p := a.page
+	others := locked(p.b, func() (docs []*document) {
 		for _, f := range p.main.subtree() {
-			if f.doc != d && len(a.watched) == 0 && len(docs) < maxWatchedFrames && (f == p.main || (f.doc.installed && !f.doc.gone)) {
+			if f.doc != own && len(docs) < maxWatchedFrames-1 && (f == p.main || (f.doc.installed && !f.doc.gone)) {
 				docs = append(docs, f.doc)
 			}
 		}
 		return docs
 	})
-	for _, doc := range docs {
-		w := watchedDocument{doc: doc}
-		if doc == d || doc.frame == p.main {
-			if err := doc.run(ctx, &w.hashes, "beginWatch"); err != nil {
-				return err
-			}
-		} else if doc.runBriefly(ctx, &w.hashes, "beginWatch") != nil {
-			continue
+	for _, d := range others {
+		w := watchedDocument{doc: d}
+		switch err := d.runInTime(ctx, w.begin()); {
+		case err == nil:
+			a.watched = append(a.watched, w)
+		case d.frame == p.main:
+			return err
 		}
-		a.watched = append(a.watched, w)
 	}
-	// A native file dialog would block the page where no tool can reach it.
-	d.session.Post(proto.PageSetInterceptFileChooserDialog{Enabled: true})
-	a.choosing = append(a.choosing, d)
 	return nil
-}
-
-// runBriefly is run for a frame that the call can do without.
-func (d *document) runBriefly(ctx context.Context, out any, name string, args ...any) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, time.Second, errUnresponsive)
-	defer cancel()
-	return d.run(ctx, out, name, args...)
 }
 
 // resumeWatch takes over the watch of the action that a dialog cut short.
@@ -167,14 +184,11 @@ func (a *action) resumeWatch() {
 
 // target finds the element to act on and starts watching its frame.
 func (a *action) target(ctx context.Context, t Target) (element, error) {
-	e, err := a.page.locate(ctx, t, findTimeout)
+	e, err := a.page.find(ctx, t, findTimeout)
 	if err != nil {
 		return e, err
 	}
-	if e.ref != nil {
-		a.touched = append(a.touched, e)
-	}
-	return e, a.watch(ctx, e.doc)
+	return e, a.engage(ctx, e)
 }
 
 // sending records that input is about to reach the page, and whether more is to follow.

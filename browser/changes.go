@@ -45,7 +45,6 @@ type appeared struct {
 	Controls, Targets []control
 	More              int
 	Stopped           bool
-	Title             string
 }
 
 // changes gathers what the action caused, or nil. It also gives result its title.
@@ -63,37 +62,55 @@ func (a *action) changes(ctx context.Context, result *Result) *Changes {
 			room -= len(c.FailedRequests[i].URL) + len(c.FailedRequests[i].Excerpt) + 50
 		}
 		for _, w := range a.watched {
-			d := w.doc.frame.document()
-			var earlier []int32
-			if d != w.doc {
-				earlier = append([]int32{}, w.hashes...)
-			}
-			var seen appeared
-			run := d.runBriefly
-			if d.frame.parent == nil {
-				run = d.run
-			}
-			refs, nodes := a.targetsIn(d)
-			if run(ctx, &seen, "endWatch", earlier, nodes) != nil {
-				continue
-			}
-			// What our own action did to its target does not make the ref stale.
-			a.page.b.update(func() {
-				for i, r := range refs {
-					r.became = seen.Targets[i]
-				}
-			})
-			if c.add(d, seen, &room); d.frame.parent == nil {
-				result.Title, a.titled = seen.Title, true
-			}
+			a.endWatch(ctx, w, result, func(d *document, seen appeared) { c.add(d, seen, &room) })
 		}
-		a.titled = a.titled || a.page.mainDocument().run(ctx, &result.Title, "pageTitle") == nil
+		if !a.titled {
+			_ = a.lastLook(ctx, a.page.mainDocument(), result)
+		}
 		return nil
 	})
 	if reflect.ValueOf(*c).IsZero() {
 		return nil
 	}
 	return c
+}
+
+// endWatch hands over what has appeared in a watched frame, unless the frame gives no answer.
+func (a *action) endWatch(ctx context.Context, w watchedDocument, result *Result, use func(*document, appeared)) {
+	d := w.doc.frame.document()
+	var earlier []int32
+	if d != w.doc {
+		earlier = append([]int32{}, w.hashes...)
+	}
+	var seen appeared
+	refs, nodes := a.targetsIn(d)
+	if a.lastLook(ctx, d, result, scriptCall{&seen, "endWatch", []any{earlier, nodes}}) != nil {
+		return
+	}
+	// What our own action did to its target does not make the ref stale.
+	a.page.b.update(func() {
+		for i, r := range refs {
+			r.became = seen.Targets[i]
+		}
+	})
+	use(d, seen)
+}
+
+// lastLook makes calls in d. In the main frame, the same round trip gives result its title and survey.
+func (a *action) lastLook(ctx context.Context, d *document, result *Result, calls ...scriptCall) error {
+	if d.frame.parent != nil {
+		return d.runInTime(ctx, calls...)
+	}
+	calls = append(calls, scriptCall{out: &result.Title, name: "pageTitle"})
+	survey := d.newSurvey()
+	if result.Navigated {
+		calls = append(calls, scriptCall{out: &survey, name: "survey"})
+	}
+	err := d.runAll(ctx, calls...)
+	if a.titled = err == nil; a.titled && result.Navigated {
+		result.Survey = &survey
+	}
+	return err
 }
 
 func (a *action) targetsIn(d *document) (refs []*ref, nodes []int) {

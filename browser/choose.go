@@ -19,23 +19,6 @@ func (p *Page) SetChecked(ctx context.Context, t Target, checked bool) (Result, 
 	})
 }
 
-func (p *Page) actOnField(ctx context.Context, t Target, do func(*action, field) error) (Result, error) {
-	return p.act(ctx, func(a *action) error {
-		e, err := a.target(ctx, t)
-		if err != nil {
-			return err
-		}
-		f, err := e.field(ctx)
-		if err != nil {
-			return err
-		}
-		return do(a, f)
-	})
-}
-
-// check confirms an effect after the page has had time to answer.
-type check = func(context.Context) error
-
 func (a *action) setChecked(ctx context.Context, f field, checked bool) (check, error) {
 	verify := func(ctx context.Context) error {
 		return retry(ctx, effectWait, []string{"value_mismatch"}, func() error {

@@ -91,10 +91,12 @@ func (a *action) click(ctx context.Context, e element, b press, last bool) error
 	})
 }
 
+func (c *Config) highlights() bool { return c.Persona.Headed && (c.SlowMo > 0 || c.Debug) }
+
 // highlight shows a person who watches a headed run the element that is next. The browser draws it, not the page.
 func (a *action) highlight(ctx context.Context, e element) error {
 	c := a.page.in.config
-	if !c.Persona.Headed || (c.SlowMo == 0 && !c.Debug) {
+	if !c.highlights() {
 		return nil
 	}
 	a.highlighted = append(a.highlighted, e.doc)

@@ -41,8 +41,13 @@ type element struct {
 	matches int
 }
 
+// call is a call of an entry point that takes the element first.
+func (e element) call(out any, name string, args ...any) scriptCall {
+	return scriptCall{out, name, append([]any{e.node}, args...)}
+}
+
 func (e element) run(ctx context.Context, out any, name string, args ...any) error {
-	return e.doc.run(ctx, out, name, append([]any{e.node}, args...)...)
+	return e.doc.runAll(ctx, e.call(out, name, args...))
 }
 
 func (e element) sibling(node int) element { return element{doc: e.doc, node: node} }
@@ -78,8 +83,17 @@ func parseSelector(source string) ([]selector.Step, error) {
 
 // locate finds a target. A selector gets that long to match.
 func (p *Page) locate(ctx context.Context, t Target, wait time.Duration) (element, error) {
+	e, err := p.find(ctx, t, wait)
+	if err != nil {
+		return e, err
+	}
+	return e, e.confirm(ctx)
+}
+
+// find is locate for a caller that confirms the element itself, along with its own calls.
+func (p *Page) find(ctx context.Context, t Target, wait time.Duration) (element, error) {
 	if number, isRef := parseRef(t.Selector); isRef {
-		return p.resolveRef(ctx, number, t.FrameID)
+		return p.elementOf(number, t.FrameID)
 	}
 	steps, err := parseSelector(t.Selector)
 	if err != nil {
@@ -150,9 +164,9 @@ func (p *Page) viewport(ctx context.Context) (view viewport, err error) {
 // Durable rewrites a target so that it holds in a later run: a ref becomes a selector, and a frame id a URL pattern.
 func (p *Page) Durable(ctx context.Context, t Target) (Target, error) {
 	f, err := p.frame(t.FrameID)
-	if number, isRef := parseRef(t.Selector); isRef {
+	if _, isRef := parseRef(t.Selector); isRef {
 		var e element
-		if e, err = p.resolveRef(ctx, number, t.FrameID); err == nil {
+		if e, err = p.locate(ctx, t, 0); err == nil {
 			f, err = e.doc.frame, e.run(ctx, &t.Selector, "durableSelector")
 		}
 	}

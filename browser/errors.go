@@ -19,6 +19,14 @@ const (
 	Unknown    Outcome = "unknown"
 )
 
+// atMostPartial is the outcome of input that got this far and then failed.
+func (o Outcome) atMostPartial() Outcome {
+	if o == Completed {
+		return Partial
+	}
+	return o
+}
+
 // Error is a failure with a stable code and a message that says what to do next.
 type Error struct {
 	Code    string  `json:"code"`

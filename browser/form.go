@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // FormField is one field to fill. Its value is text, an option, true or false, or a JSON array of options.
@@ -50,7 +52,7 @@ func (p *Page) FillForm(ctx context.Context, fields []FormField) (Result, []Fiel
 			stopped := err != nil && (ctx.Err() != nil || locked(p.b, func() bool { return a.startDoc.obstacle() != nil || a.navigating() }) || hasCode(err, errUnresponsive.Code))
 			if err != nil && (!stopped || a.outcome != Completed) {
 				checks[i] = nil
-				r.fail(err, map[bool]Outcome{true: NotStarted, false: Partial}[a.outcome == NotStarted])
+				r.fail(err, a.outcome.atMostPartial())
 			}
 			if touched = touched || a.outcome != NotStarted || err == nil; touched {
 				a.sending(r.OK && i == len(fields)-1)
@@ -59,24 +61,7 @@ func (p *Page) FillForm(ctx context.Context, fields []FormField) (Result, []Fiel
 				return err
 			}
 		}
-		a.verify = func(ctx context.Context) error {
-			for i, verify := range checks {
-				if verify == nil {
-					continue
-				}
-				switch err := verify(ctx); {
-				case err == nil:
-					results[i].Unverified = false
-				case hasCode(err, "value_mismatch"):
-					results[i].fail(err, Partial)
-				case hasCode(err, "stale_ref"):
-					results[i].Value = nil
-				default:
-					return err
-				}
-			}
-			return nil
-		}
+		a.verify = func(ctx context.Context) error { return verifyFields(ctx, checks, results) }
 		return nil
 	})
 	if err = cmp.Or(err, formFailure(results, result)); err != nil {
@@ -85,6 +70,30 @@ func (p *Page) FillForm(ctx context.Context, fields []FormField) (Result, []Fiel
 		return Result{}, nil, failure
 	}
 	return result, results, nil
+}
+
+// verifyFields runs the checks at once, and records in results what each has found.
+func verifyFields(ctx context.Context, checks []check, results []FieldResult) error {
+	var group errgroup.Group
+	for i, verify := range checks {
+		if verify == nil {
+			continue
+		}
+		group.Go(func() error {
+			switch err := verify(ctx); {
+			case err == nil:
+				results[i].Unverified = false
+			case hasCode(err, "value_mismatch"):
+				results[i].fail(err, Partial)
+			case hasCode(err, "stale_ref"):
+				results[i].Value = nil
+			default:
+				return err
+			}
+			return nil
+		})
+	}
+	return group.Wait()
 }
 
 func formFailure(results []FieldResult, page Result) error {
@@ -108,15 +117,14 @@ func formFailure(results []FieldResult, page Result) error {
 }
 
 func (a *action) fill(ctx context.Context, wanted FormField, r *FieldResult) (check, error) {
-	e, err := a.target(ctx, wanted.Target)
+	// A value that may yet be refused must find the focus where it was.
+	plain := wanted.Value.Reveal == nil && !strings.ContainsAny(wanted.Value.Value, "\r\n")
+	c := a.page.in.config
+	f, err := a.targetField(ctx, wanted.Target, c.Fast && plain && !c.highlights())
 	if err != nil {
 		return nil, err
 	}
-	f, err := e.field(ctx)
-	if err != nil {
-		return nil, err
-	}
-	value, err := wanted.Value.at(e.doc)
+	value, err := wanted.Value.at(f.doc)
 	if err != nil {
 		return nil, err
 	}
@@ -144,7 +152,7 @@ func (a *action) fill(ctx context.Context, wanted FormField, r *FieldResult) (ch
 		}
 		return verify, err
 	}
-	entry := &textEntry{field: f, text: value, secret: wanted.Value.Reveal != nil, bulk: a.page.in.config.Fast}
+	entry := &textEntry{field: f, text: value, secret: wanted.Value.Reveal != nil, bulk: c.Fast}
 	if f.Kind == "text" {
 		// Filling a form never submits it.
 		entry.text = strings.TrimRight(value, "\r\n")

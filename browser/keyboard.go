@@ -47,32 +47,28 @@ func keyEvent(kind string, key keys.Key, modifiers int) wire.Command {
 	return wire.Command{Method: "Input.dispatchKeyEvent", Params: params}
 }
 
-// chord presses keys in order and releases them in reverse. All that went down comes up, whatever becomes of ctx.
-func (p *Page) chord(ctx context.Context, pressed []keys.Key) (err error) {
+// chord presses keys in order and releases them in reverse. It returns once the page has seen the last release,
+// which is sent whatever becomes of ctx.
+func (p *Page) chord(ctx context.Context, pressed []keys.Key) error {
+	if err := cmp.Or(context.Cause(ctx), locked(p.b, p.obstacle)); err != nil {
+		return err
+	}
 	last := pressed[len(pressed)-1]
 	if last.Shifted && !slices.ContainsFunc(pressed, func(key keys.Key) bool { return key.Modifier != 0 }) {
 		pressed = slices.Concat(named("Shift"), pressed)
 	}
-	var down []keys.Key
+	var ups []proto.Request
 	modifiers := 0
-	for i, key := range pressed {
-		if err = context.Cause(ctx); err != nil {
-			break
-		}
+	for _, key := range pressed {
 		if modifiers |= key.Modifier; modifiers&keys.Shift != 0 {
 			key = key.WithShift()
 		}
-		if down = append(down, key); i < len(pressed)-1 {
-			p.session.Post(keyEvent("keyDown", key, modifiers))
-		} else {
-			err = cmp.Or(p.call(ctx, keyEvent("keyDown", key, modifiers), nil), pause(ctx, p.between(6, 16)))
-		}
+		p.session.Post(keyEvent("keyDown", key, modifiers))
+		ups = slices.Insert(ups, 0, proto.Request(keyEvent("keyUp", key, modifiers&^key.Modifier)))
 	}
-	for _, key := range slices.Backward(down) {
-		modifiers &^= key.Modifier
-		p.session.Post(keyEvent("keyUp", key, modifiers))
-	}
-	return err
+	_ = pause(ctx, p.between(8, 18))
+	p.session.Post(ups[:len(ups)-1]...)
+	return p.release(ctx, ups[len(ups)-1])
 }
 
 // named parses a chord that this package wrote itself.

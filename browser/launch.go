@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/process"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/profile"
@@ -155,13 +156,6 @@ func (in *instance) record() profile.Record {
 }
 
 func (in *instance) configure(ctx context.Context) error {
-	actual, err := identify(ctx, in.root)
-	if err != nil {
-		return err
-	}
-	if actual.Version != in.build.Version || actual.Engine != in.build.Engine {
-		return errOtherBuild
-	}
 	commands := []proto.Request{in.interception(false), in.downloadBehavior(), autoAttach}
 	if in.identity.Position != nil {
 		// Browser.grantPermissions would deny all the others, which pages can see.
@@ -169,10 +163,17 @@ func (in *instance) configure(ctx context.Context) error {
 			Permission: &proto.BrowserPermissionDescriptor{Name: "geolocation"}, Setting: proto.BrowserPermissionSettingGranted,
 		})
 	}
+	// Sent at once, these are all waiting in the pipe when the browser first reads it.
+	var group errgroup.Group
 	for _, command := range commands {
-		if err := in.root.Call(ctx, command, nil); err != nil {
-			return err
-		}
+		group.Go(func() error { return in.root.Call(ctx, command, nil) })
+	}
+	actual, err := identify(ctx, in.root)
+	if err == nil && (actual.Version != in.build.Version || actual.Engine != in.build.Engine) {
+		err = errOtherBuild
+	}
+	if err := cmp.Or(err, group.Wait()); err != nil {
+		return err
 	}
 	if in.config.ProfileDir != "" {
 		if err := in.profile.WriteRecord(in.record()); err != nil {

@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/go-rod/rod/lib/proto"
+
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
 )
 
@@ -108,7 +110,7 @@ func (p *Page) pressAt(ctx context.Context, at Point, b press) error {
 }
 
 // release sends the event that lets go of a button or key, even when no reply can be waited for.
-func (p *Page) release(ctx context.Context, event wire.Command) error {
+func (p *Page) release(ctx context.Context, event proto.Request) error {
 	if err := locked(p.b, p.obstacle); err != nil || ctx.Err() != nil {
 		p.session.Post(event)
 		if err != nil {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/proto"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/process"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/profile"
@@ -99,15 +100,17 @@ func (c *Config) storeBuild(path string, build persona.Build) error {
 // identify asks a running browser for its version and engine. Only the fork knows the humanized click.
 func identify(ctx context.Context, root wire.Session) (persona.Build, error) {
 	var version proto.BrowserGetVersionResult
-	if err := root.Call(ctx, proto.BrowserGetVersion{}, &version); err != nil {
+	var group errgroup.Group
+	group.Go(func() error { return root.Call(ctx, proto.BrowserGetVersion{}, &version) })
+	clickErr := root.Call(ctx, wire.Command{Method: "Browser.humanizedClick", Params: wire.Params{"targetId": "none", "x": 0, "y": 0}}, nil)
+	if err := group.Wait(); err != nil {
 		return persona.Build{}, err
 	}
 	build := persona.Build{Engine: persona.ChromiumFish, UserAgent: version.UserAgent}
 	_, build.Version, _ = strings.Cut(version.Product, "/")
-	err := root.Call(ctx, wire.Command{Method: "Browser.humanizedClick", Params: wire.Params{"targetId": "none", "x": 0, "y": 0}}, nil)
-	refusal, refused := wire.Refusal(err)
+	refusal, refused := wire.Refusal(clickErr)
 	if !refused {
-		return build, err
+		return build, clickErr
 	}
 	if isUnknownMethod(refusal) {
 		build.Engine = persona.Stock

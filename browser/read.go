@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"os"
 
@@ -93,14 +94,18 @@ type Survey struct {
 	RetryAfter string
 }
 
+// newSurvey fills in the part that events have told.
+func (d *document) newSurvey() Survey {
+	return locked(d.page.b, func() Survey {
+		r := cmp.Or(d.request, &request{})
+		return Survey{Document: d.loaderID, Status: r.status, RetryAfter: r.retryAfter}
+	})
+}
+
 // Survey reads the main frame's title, first text and script addresses.
 func (p *Page) Survey(ctx context.Context) (s Survey, err error) {
 	return s, p.read(ctx, "", func(d *document) error {
-		p.b.update(func() {
-			if s.Document = d.loaderID; d.request != nil {
-				s.Status, s.RetryAfter = d.request.status, d.request.retryAfter
-			}
-		})
+		s = d.newSurvey()
 		return d.run(ctx, &s, "survey")
 	})
 }

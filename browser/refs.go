@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -39,11 +40,23 @@ type ref struct {
 	became control
 }
 
-func (r *ref) still(now control) bool {
-	same := func(c control) bool {
-		return c.Role == now.Role && c.Name == now.Name && (r.was.Row == "" || c.Row == now.Row)
+// identity is what the page script compares an element with. Row counts only if it tells the element from a twin.
+type identity struct {
+	Role string  `json:"role"`
+	Name string  `json:"name"`
+	Row  *string `json:"row"`
+}
+
+// identities returns what the element may be for the ref to hold. The caller holds mu.
+func (r *ref) identities() (all []identity) {
+	for _, c := range []control{r.was, r.became} {
+		known := identity{Role: c.Role, Name: c.Name}
+		if r.was.Row != "" {
+			known.Row = &c.Row
+		}
+		all = append(all, known)
 	}
-	return same(r.was) || same(r.became)
+	return all
 }
 
 type nodeKey struct {
@@ -137,7 +150,8 @@ func (p *Page) lookUpRef(number int) (*ref, error) {
 	return nil, Errorf("unknown_ref", "e%d is unknown. %s. %s", number, valid, refAdvice)
 }
 
-func (p *Page) resolveRef(ctx context.Context, number int, frameID string) (element, error) {
+// elementOf returns a ref's element, which is yet to be confirmed.
+func (p *Page) elementOf(number int, frameID string) (element, error) {
 	r, err := p.lookUpRef(number)
 	if err != nil {
 		return element{}, err
@@ -151,21 +165,33 @@ func (p *Page) resolveRef(ctx context.Context, number int, frameID string) (elem
 			return element{}, invalid("e%d is not in %s. A ref knows its frame, so leave frameId out", number, frameID)
 		}
 	}
-	e := element{doc: r.doc, node: r.was.Node, ref: r}
+	return element{doc: r.doc, node: r.was.Node, ref: r}, nil
+}
+
+// confirm checks that e is still what its ref, if it has one, stood for. If so, it makes calls in the same round trip.
+func (e element) confirm(ctx context.Context, calls ...scriptCall) error {
+	r := e.ref
+	if r == nil {
+		return e.doc.runAll(ctx, calls...)
+	}
 	var now control
-	err = e.run(ctx, &now, "identify")
+	check := e.call(nil, "refuseIfReused", locked(e.doc.page.b, r.identities))
+	err := e.doc.runAll(ctx, append([]scriptCall{check}, calls...)...)
+	if hasCode(err, "reused") {
+		err = cmp.Or(e.run(ctx, &now, "identify"), err)
+	}
 	switch {
 	case hasCode(err, "stale_ref", errDocumentGone.Code):
-		return e, Errorf("stale_ref", "e%d is stale: its element has left the page. Take a new snapshot, or use role=%s[name=%s]", number, r.was.Role, quote(r.was.Name))
-	case err != nil || locked(p.b, func() bool { return r.still(now) }):
-		return e, err
+		return Errorf("stale_ref", "e%d is stale: its element has left the page. Take a new snapshot, or use role=%s[name=%s]", r.number, r.was.Role, quote(r.was.Name))
+	case !hasCode(err, "reused"):
+		return err
 	}
 	if r.was.Row == "" {
 		now.Row = ""
 	}
 	now.Context = now.Row
-	return e, Errorf("stale_ref", "e%d is stale: the page has reused its element, which was %s %s%s. If this is what you want, use its fresh ref: %s",
-		number, r.was.Role, quote(r.was.Name), inRow(r.was.Row), r.doc.line(now))
+	return Errorf("stale_ref", "e%d is stale: the page has reused its element, which was %s %s%s. If this is what you want, use its fresh ref: %s",
+		r.number, r.was.Role, quote(r.was.Name), inRow(r.was.Row), r.doc.line(now))
 }
 
 func inRow(row string) string {

@@ -130,9 +130,7 @@ func (a *action) pulse(ctx context.Context, deadline time.Time) (quiet bool, err
 	quiet = true
 	for _, d := range a.liveDocuments() {
 		var state struct{ Busy, Timer, Download bool }
-		if d.frame.parent == nil {
-			err = d.run(ctx, &state, "pulse", a.patient)
-		} else if d.runBriefly(ctx, &state, "pulse", a.patient) != nil {
+		if err = d.runInTime(ctx, scriptCall{&state, "pulse", []any{a.patient}}); err != nil && d.frame.parent != nil {
 			err = context.Cause(ctx)
 		}
 		if err != nil {

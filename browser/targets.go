@@ -32,7 +32,7 @@ func (in *instance) onAttached(parent *Page, event wire.Event) {
 	case info.Type == "page" && info.Subtype == "" && event.SessionID == "":
 		in.addPage(session, info.TargetID, info.OpenerID)
 		session.Post(in.documentSetup()...)
-		session.Post(proto.PageAddScriptToEvaluateOnNewDocument{Source: js.Preload, WorldName: worldName + info.TargetID})
+		session.Post(proto.PageAddScriptToEvaluateOnNewDocument{Source: js.Preload(), WorldName: worldName + info.TargetID})
 		// Pages behind others keep their focus and their animation frames.
 		session.Post(proto.EmulationSetFocusEmulationEnabled{Enabled: true})
 	case info.Type == "iframe" && parent != nil:
@@ -64,6 +64,9 @@ func (in *instance) documentSetup() []proto.Request {
 	if !c.Hosts.Empty() || c.NoSubmit {
 		// A navigation that a service worker answers is never shown to the guard.
 		commands = append(commands, proto.NetworkSetBypassServiceWorker{Bypass: true})
+	}
+	if !c.Persona.Headed {
+		commands = append(commands, interceptChoosers)
 	}
 	if c.NoSubmit {
 		commands = append(commands, proto.PageAddScriptToEvaluateOnNewDocument{Source: js.NoSubmit, WorldName: worldName})

@@ -1,7 +1,6 @@
 package browser
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -9,26 +8,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/go-rod/rod/lib/proto"
+
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/readback"
 )
-
-// field is a form control as the page script sees it.
-type field struct {
-	element                                         `json:"-"`
-	Node                                            int
-	Mention, Kind, Type, Value                      string
-	Choices, ReadOnly, Multiple, Concealed, Checked bool
-	Expanded, Disabled, Drawn, PartlyShown          bool
-	Selected                                        []string
-}
-
-// field finds the control that e stands for and reads its state.
-func (e element) field(ctx context.Context) (field, error) {
-	var f field
-	err := e.run(ctx, &f, "inspectField")
-	f.element = element{doc: e.doc, node: f.Node, matches: e.matches}
-	return f, err
-}
 
 // Text is something to type. A text with secrets in it is filled in only once the field's frame is known.
 type Text struct {
@@ -130,16 +113,12 @@ func (a *action) enter(ctx context.Context, entry *textEntry) error {
 	return a.whileStaying(ctx, func(ctx context.Context) error { return a.write(ctx, entry) })
 }
 
-func wrongTool(f field, problem string) error {
-	advice := map[string]string{
-		"select": "Use select_option", "combobox": "Use select_option", "list": "Use select_option",
-		"checkbox": "Use set_checked", "radio": "Use set_checked", "file": "Use upload_file", "": "Give the field itself; a snapshot lists it",
-	}[f.Kind]
-	return Errorf("wrong_element", "%s %s. %s", f.Mention, problem, cmp.Or(advice, "Use type_text"))
-}
-
 // focus clicks the field, as a person would, and makes sure that keys will go to it.
 func (a *action) focus(ctx context.Context, entry *textEntry) error {
+	if entry.focused {
+		a.sending(false)
+		return nil
+	}
 	if entry.bulk && entry.Kind != "editor" {
 		return a.approach(ctx, entry.element, entry.secret)
 	}
@@ -201,11 +180,18 @@ func (a *action) write(ctx context.Context, entry *textEntry) error {
 		limit = maxKeyedFast
 	}
 	_, lastSize := utf8.DecodeLastRuneInString(text)
-	head, write := text[:len(text)-lastSize], p.typeKeys
-	if entry.bulk || len(text) > limit {
-		write = p.insert
+	var err error
+	head := text[:len(text)-lastSize]
+	switch {
+	case len(text) > limit || (entry.bulk && strings.Contains(head, "\n")):
+		err = p.insert(ctx, head)
+	case !entry.bulk:
+		err = p.typeKeys(ctx, head)
+	case head != "":
+		// Input arrives in order, so the wait for the last character covers this too.
+		p.session.Post(proto.InputInsertText{Text: head})
 	}
-	if err := write(ctx, head); err != nil {
+	if err != nil {
 		return err
 	}
 	a.sending(!entry.submit)

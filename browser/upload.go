@@ -9,6 +9,9 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
 )
 
+// interceptChoosers keeps a native file dialog from blocking the page where no tool can reach it.
+var interceptChoosers = proto.PageSetInterceptFileChooserDialog{Enabled: true}
+
 // chooser is a file dialog that the page asked for and that was not shown.
 type chooser struct {
 	doc           *document

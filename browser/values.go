@@ -59,20 +59,6 @@ func (a *action) enterValue(ctx context.Context, entry *textEntry) error {
 	return entry.run(ctx, nil, "assignValue", entry.expected)
 }
 
-// approach checks that a person could use the field, and focuses it without a click.
-func (a *action) approach(ctx context.Context, e element, secret bool) error {
-	var err error
-	if a.page.in.config.Fast && e.doc.frame.parent == nil {
-		err = cmp.Or(a.highlight(ctx, e), retry(ctx, readyWait, notReady, func() error { return e.run(ctx, nil, "focusReachable", secret) }))
-	} else {
-		err = a.reach(ctx, e, needs{Enabled: true, Scroll: true}, func(spot) error { return e.run(ctx, nil, "takeFocus", secret) })
-	}
-	if err == nil {
-		a.sending(false)
-	}
-	return err
-}
-
 type domNode struct {
 	BackendNodeID         int
 	Attributes            []string

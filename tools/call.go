@@ -179,7 +179,7 @@ func (c *call) conclude(value any) reply {
 			return r
 		}
 		if value.Navigated {
-			r.fields = append(r.fields, c.challengeNews())
+			r.fields = append(r.fields, c.challengeNews(value.Survey))
 		}
 		if wanted, _ := c.arguments["returnSnapshot"].(bool); wanted {
 			snapshot, err := c.page.Snapshot(c.ctx, c.snapshotOptions(defaultElements, defaultChars))

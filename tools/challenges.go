@@ -17,7 +17,7 @@ type solveArguments struct {
 func challengeTools() []*tool {
 	return []*tool{
 		define(tool{name: "find_challenge", about: "Say whether the page has a bot challenge, and whose. Changes nothing.", page: watchesPage},
-			func(c *call, _ onPage) (any, error) { return findChallenge(c.ctx, c.page) }),
+			func(c *call, _ onPage) (any, error) { return findChallenge(c.ctx, c.page, nil) }),
 
 		define(tool{
 			name: "solve_challenge", effect: changes, mode: act, flag: "--allow-challenge", page: watchesPage, replay: replayed,
@@ -36,9 +36,10 @@ func challengeTools() []*tool {
 // frameWait is how long a page with little else to show gets to load its frames.
 const frameWait = 3 * time.Second
 
-// findChallenge looks twice where it must: a navigation ends before the page's frames have loaded.
-func findChallenge(ctx context.Context, page *browser.Page) (challenge.Finding, error) {
-	found, err := challenge.Find(ctx, challengePage{page: page})
+// findChallenge looks twice where it must: a navigation ends before the page's frames have loaded. A survey
+// that was just made, if there is one, serves for the first look.
+func findChallenge(ctx context.Context, page *browser.Page, fresh *browser.Survey) (challenge.Finding, error) {
+	found, err := challenge.Find(ctx, challengePage{page, fresh})
 	if err != nil || !found.MayBeLoading {
 		return found, err
 	}
@@ -48,18 +49,18 @@ func findChallenge(ctx context.Context, page *browser.Page) (challenge.Finding, 
 }
 
 // blockingChallenge returns the vendor of a challenge that stands in place of the page, or "".
-func blockingChallenge(ctx context.Context, page *browser.Page) string {
-	if found, err := findChallenge(ctx, page); err == nil && found.Present && found.Blocking {
+func blockingChallenge(ctx context.Context, page *browser.Page, fresh *browser.Survey) string {
+	if found, err := findChallenge(ctx, page, fresh); err == nil && found.Present && found.Blocking {
 		return found.Vendor
 	}
 	return ""
 }
 
 // challengeNews returns the field that tells of a challenge on a page just reached, or nil.
-func (c *call) challengeNews() any {
+func (c *call) challengeNews(fresh *browser.Survey) any {
 	ctx, cancel := context.WithTimeout(c.ctx, frameWait+2*time.Second)
 	defer cancel()
-	found, err := findChallenge(ctx, c.page)
+	found, err := findChallenge(ctx, c.page, fresh)
 	if err != nil || !found.Present {
 		return nil
 	}
@@ -68,10 +69,19 @@ func (c *call) challengeNews() any {
 
 // challengePage shows a page to package challenge. It takes the page's turn for each input alone, so that a long
 // wait holds up no other call.
-type challengePage struct{ page *browser.Page }
+type challengePage struct {
+	page *browser.Page
+	// survey, if set, stands in for a look at the page.
+	survey *browser.Survey
+}
 
-func (p challengePage) View(ctx context.Context) (challenge.View, error) {
-	s, err := p.page.Survey(ctx)
+func (p challengePage) View(ctx context.Context) (_ challenge.View, err error) {
+	var s browser.Survey
+	if p.survey != nil {
+		s = *p.survey
+	} else {
+		s, err = p.page.Survey(ctx)
+	}
 	view := challenge.View{URL: s.URL, Title: s.Title, Text: s.Text, Status: s.Status, Scripts: s.Scripts, Document: s.Document}
 	for _, f := range p.page.Frames() {
 		view.Frames = append(view.Frames, challenge.Frame{ID: f.FrameID, URL: f.URL, Main: f.ParentFrameID == ""})

@@ -89,7 +89,7 @@ func (v *visitor) visit(ctx context.Context, address string) (visited crawl.Page
 			return browser.Errorf("not_a_page", "the address gives a file or an empty answer, not a page. %s", file)
 		}
 		visited = crawl.Page{FinalURL: v.server.mask.text(result.URL), Status: result.Status, Title: v.server.mask.text(result.Title)}
-		if visited.Challenge = blockingChallenge(ctx, page); visited.Challenge != "" || result.Status >= 400 {
+		if visited.Challenge = blockingChallenge(ctx, page, result.Survey); visited.Challenge != "" || result.Status >= 400 {
 			survey, _ := page.Survey(ctx)
 			visited.RetryAfter = survey.RetryAfter
 			return nil

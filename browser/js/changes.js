@@ -93,7 +93,7 @@ function isTicking(node) {
 /** Ends the watch. In a new document, `earlier` holds the hashes of the old one's text.
  * `targets` are the elements that were acted on, to be described as they are now.
  * @param {number[] | null} earlier @param {number[] | null} targets
- * @returns {{text: string[], validation: string[], controls: Control[], more: number, stopped: boolean, title: string,
+ * @returns {{text: string[], validation: string[], controls: Control[], more: number, stopped: boolean,
  *   targets: (Control | null)[]}} */
 function endWatch(earlier, targets) {
   const watched = earlier ? null : watch;
@@ -130,7 +130,7 @@ function endWatch(earlier, targets) {
   }
   const stopped = watched?.stopped ?? false;
   return {
-    text: [...text], validation: validation.slice(0, 10), controls, more: fresh.length - controls.length, stopped, title: pageTitle(),
+    text: [...text], validation: validation.slice(0, 10), controls, more: fresh.length - controls.length, stopped,
     targets: (targets ?? []).map((number) => (elementsByNumber.get(number)?.deref()?.isConnected ? identify(number) : null)),
   };
 }

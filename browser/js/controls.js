@@ -239,9 +239,19 @@ function boxedControls(wholePage, limit) {
   return describeAll(elements).map((control, i) => ({ ...control, box: plainBox(boxOf(standIn(elements[i]))) }));
 }
 
-/** What a ref is checked against before it is used.
- * @param {number} number @returns {Control} */
+/** @param {number} number @returns {Control} */
 function identify(number) {
   const el = elementAt(number);
   return { ...describe(el), row: rowKey(el) };
+}
+
+/** @param {number} number @param {{role: string, name: string, row: string | null}[]} known what the element may be */
+function refuseIfReused(number, known) {
+  const el = elementAt(number);
+  restingFor(el);
+  // What Go holds has been through UTF-8.
+  const [role, name] = [printedRole(el).toWellFormed(), printedName(el).toWellFormed()];
+  if (!known.some((was) => was.role === role && was.name === name && (was.row === null || was.row === rowKey(el).toWellFormed()))) {
+    throw new Refusal('reused', 'the page has reused the element');
+  }
 }

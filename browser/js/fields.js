@@ -64,6 +64,11 @@ function fieldAt(number) {
   return successors.length === 1 ? successors[0] : elementAt(number);
 }
 
+/** @param {Element} el @returns {boolean} */
+function isReadOnly(el) {
+  return /** @type {HTMLInputElement} */ (el).readOnly === true || el.getAttribute('aria-readonly') === 'true';
+}
+
 /** @param {number} number */
 function inspectField(number) {
   const el = fieldOf(fieldAt(number));
@@ -76,7 +81,7 @@ function inspectField(number) {
     kind: fieldKind(el),
     type: el instanceof HTMLInputElement ? el.type : '',
     choices: roleOf(el) === 'combobox' && !el.hasAttribute('list') && !(el instanceof HTMLSelectElement),
-    readOnly: input.readOnly === true || el.getAttribute('aria-readonly') === 'true',
+    readOnly: isReadOnly(el),
     multiple: input.multiple === true || el.getAttribute('aria-multiselectable') === 'true',
     concealed: isConcealed(el),
     checked: checkedState(el) === true,
@@ -100,6 +105,27 @@ function takeFocus(number, secret) {
   if (!flatContains(el, focusedElement())) throw new Refusal('not_focused', `${mention(el)} does not keep the keyboard focus, so nothing was typed. Take a snapshot to see what the click opened`);
   if (secret) secretFields.add(el);
   return numberOf(el);
+}
+
+/** @param {number} number @param {boolean} secret */
+function focusReachable(number, secret) {
+  aim(number, { enabled: true, scroll: true });
+  takeFocus(number, secret);
+}
+
+/** Focuses a plain text field that a person could use right now. Go waits for any other, or says what is wrong.
+ * @param {number} number @returns {boolean} whether it did */
+function focusIfReady(number) {
+  const el = fieldOf(elementAt(number));
+  if (!/^(text|textarea)$/.test(fieldKind(el)) || roleOf(el) === 'combobox' || isReadOnly(el)) return false;
+  try {
+    aim(numberOf(el), { enabled: true, scroll: true });
+  } catch (error) {
+    if (error instanceof Refusal) return false;
+    throw error;
+  }
+  takeFocus(numberOf(el), false);
+  return true;
 }
 
 /** @param {number} number @param {string} text */

@@ -4,6 +4,7 @@ package js
 import (
 	"embed"
 	"strings"
+	"sync"
 )
 
 //go:embed *.js
@@ -26,14 +27,12 @@ var (
 	Hints string
 )
 
-var (
-	// Page is an expression for an isolated world, whose value is the page script's entry object.
-	Page = "(" + bundle() + ")()"
+// Page is an expression for an isolated world, whose value is the page script's entry object.
+var Page = sync.OnceValue(func() string { return "(" + bundle() + ")()" })
 
-	// Preload keeps the page script in an isolated world of each new document, without running it. Unlike an
-	// evaluated script, it is compiled only once for each process.
-	Preload = "var preloaded = " + bundle()
-)
+// Preload keeps the page script in an isolated world of each new document, without running it. Unlike an
+// evaluated script, it is compiled only once for each process.
+var Preload = sync.OnceValue(func() string { return "var preloaded = " + bundle() })
 
 // Preloaded is Page for a world that Preload has run in, and undefined in any other.
 const Preloaded = "globalThis.preloaded?.()"

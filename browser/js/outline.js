@@ -1,4 +1,4 @@
-// What Playwright MCP's tool names need of the page: an indented outline, and word of whether a drop is welcome.
+// The page as an indented outline, which Playwright MCP's tool names give as their snapshot.
 
 /**
  * @typedef {{role: string, name?: string, text?: string, marks?: string, el?: Element, children: OutlineNode[]}} OutlineNode
@@ -159,29 +159,3 @@ function outline(number, room, maxDepth, boxes) {
   [...controls.values()].forEach((line, i) => Object.assign(line, { control: described[i] }));
   return { lines, cut: walk.cut };
 }
-
-/** The latest dragover, and whether the browser itself would take a drop there.
- * @type {{event: DragEvent, native: boolean} | null} */
-let lastDragOver = null;
-
-/** @param {DragEvent} event @returns {boolean} */
-function takesDropNatively(event) {
-  const [el] = event.composedPath();
-  return el instanceof Element && el.matches(event.dataTransfer?.types.includes('Files') ? 'input[type=file]' : ':read-write');
-}
-
-/** Watches the drop that is about to come. One that nothing handles would make the browser open what was dropped. */
-function watchDrop() {
-  const signal = AbortSignal.timeout(30_000);
-  lastDragOver = null;
-  addEventListener('dragover', (event) => { lastDragOver = { event, native: takesDropNatively(event) }; }, { capture: true, signal });
-  addEventListener('drop', (event) => takesDropNatively(event) || event.preventDefault(), { once: true, signal });
-}
-
-/** @returns {boolean} */
-function welcomesDrop() {
-  return lastDragOver !== null && (lastDragOver.native || lastDragOver.event.defaultPrevented);
-}
-
-/** @type {Record<string, (...args: any[]) => unknown>} */
-const OUTLINE_ENTRY_POINTS = { outline, watchDrop, welcomesDrop };

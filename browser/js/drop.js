@@ -1,0 +1,24 @@
+// Whether a page welcomes a drop from another program.
+
+/** The latest dragover, and whether the browser itself would take a drop there.
+ * @type {{event: DragEvent, native: boolean} | null} */
+let lastDragOver = null;
+
+/** @param {DragEvent} event @returns {boolean} */
+function takesDropNatively(event) {
+  const [el] = event.composedPath();
+  return el instanceof Element && el.matches(event.dataTransfer?.types.includes('Files') ? 'input[type=file]' : ':read-write');
+}
+
+/** Watches the drop that is about to come. One that nothing handles would make the browser open what was dropped. */
+function watchDrop() {
+  const signal = AbortSignal.timeout(30_000);
+  lastDragOver = null;
+  addEventListener('dragover', (event) => { lastDragOver = { event, native: takesDropNatively(event) }; }, { capture: true, signal });
+  addEventListener('drop', (event) => takesDropNatively(event) || event.preventDefault(), { once: true, signal });
+}
+
+/** @returns {boolean} */
+function welcomesDrop() {
+  return lastDragOver !== null && (lastDragOver.native || lastDragOver.event.defaultPrevented);
+}
