@@ -57,27 +57,31 @@ func (b *bench) compare(ctx context.Context) (err error) {
 }
 
 func (b *bench) compareStarts(ctx context.Context) (map[string]sample, error) {
-	var switches []string
-	return b.takeTurns("start", b.among(ours, playwright, devtools, agentBrowser, bare), func(name string, warmUp bool) (_ sample, err error) {
-		if name != bare {
-			return b.firstPage(ctx, name)
+	return takeTurns("start", b.runs, b.among(ours, playwright, devtools, agentBrowser, bare, plain), func(name string, _ bool) (sample, error) {
+		if name == bare || name == plain {
+			return b.bareFirstPage(ctx, name)
 		}
-		if warmUp {
-			if switches, err = b.ourSwitches(ctx); err != nil {
-				return sample{}, err
-			}
-		}
-		return b.bareFirstPage(ctx, switches)
+		return b.firstPage(ctx, name)
 	})
 }
 
 // compareRunning runs a job on servers that stay up from job to job, and adds to sessions those that it starts.
-func (b *bench) compareRunning(ctx context.Context, c comparison, sessions map[string]*session) (map[string]sample, error) {
+func (b *bench) compareRunning(ctx context.Context, c comparison, sessions map[string]*session) (_ map[string]sample, err error) {
 	names := b.among(ours, playwright, devtools, agentBrowser)
 	if c.name == "form" {
-		names = append(names, b.among(oursHuman)...)
+		names = append(names, b.among(oursHuman, bare)...)
 	}
-	return b.takeTurns(c.name, names, func(name string, _ bool) (sample, error) {
+	var floor *pipedBrowser
+	if slices.Contains(names, bare) {
+		if floor, err = b.startBare(ctx, bare); err != nil {
+			return nil, err
+		}
+		defer func() { err = errors.Join(err, floor.close()) }()
+	}
+	return takeTurns(c.name, b.runs, names, func(name string, _ bool) (sample, error) {
+		if name == bare {
+			return floor.form(ctx, b.site.newRun())
+		}
 		if sessions[name] == nil {
 			s, err := b.start(ctx, name)
 			if err != nil {
@@ -125,8 +129,13 @@ func (b *bench) printComparisons(results map[string]map[string]sample) {
 			others.add(job, number(value), yardstick, number(its), factor(value/its), "at most "+factor(share), verdict(value/its, share))
 		}
 	}
-	against("Process start to first page", valueOf(results["start"], ours), "Bare Chromium on a pipe", valueOf(results["start"], bare), 1.1)
-	against("The form "+titles[oursHuman], valueOf(results["form"], oursHuman), "chromiumfish_mcp (recorded, not run)", referenceFormMs, 0.5)
+	start, form := results["start"], results["form"]
+	against("Process start to first page", valueOf(start, ours), "Bare Chromium", valueOf(start, plain), 1.1)
+	against("Process start to first page", valueOf(start, ours), "Bare Chromium with our switches", valueOf(start, bare), 1.1)
+	if value, floor := valueOf(form, ours), valueOf(form, bare); !math.IsNaN(value / floor) {
+		others.add("The form", number(value), "Its loads and input alone", number(floor), factor(value/floor), unmeasured, unmeasured)
+	}
+	against("The form "+titles[oursHuman], valueOf(form, oursHuman), "chromiumfish_mcp (recorded, not run)", referenceFormMs, 0.5)
 	times.print()
 	others.print()
 	sizes.print()

@@ -76,12 +76,11 @@ func formJob(ctx context.Context, s *session, run siteRun) (sample, error) {
 		if err != nil {
 			return err
 		}
-		refs, want := make([]string, len(formFields)), url.Values{}
+		refs := make([]string, len(formFields))
 		for i, field := range formFields {
 			if refs[i], err = s.refOf(snapshot, "textbox", field.label); err != nil {
 				return err
 			}
-			want.Set(field.label, field.value)
 		}
 		submit, err := s.refOf(snapshot, "button", "Submit")
 		if err != nil {
@@ -90,12 +89,20 @@ func formJob(ctx context.Context, s *session, run siteRun) (sample, error) {
 		if _, err := s.call(ctx, append(s.fill(refs), s.click(submit))...); err != nil {
 			return err
 		}
-		body, err := run.await(ctx, "/submitted")
-		if got, _ := url.ParseQuery(body); err == nil && got.Encode() != want.Encode() {
-			return fmt.Errorf("the site received %q, not %q", body, want.Encode())
-		}
-		return err
+		return run.checkSubmission(ctx)
 	})
+}
+
+func (r siteRun) checkSubmission(ctx context.Context) error {
+	want := url.Values{}
+	for _, field := range formFields {
+		want.Set(field.label, field.value)
+	}
+	body, err := r.await(ctx, "/submitted")
+	if got, _ := url.ParseQuery(body); err == nil && got.Encode() != want.Encode() {
+		return fmt.Errorf("the site received %q, not %q", body, want.Encode())
+	}
+	return err
 }
 
 // A reading gets a text from the open page.

@@ -22,7 +22,7 @@ import (
 
 var (
 	jobNames    = []string{"start", "click", "form", "snapshot", "controls", "tools", "memory", "scale", "scrape"}
-	serverNames = []string{ours, oursHuman, playwright, devtools, agentBrowser, bare}
+	serverNames = []string{ours, oursHuman, playwright, devtools, agentBrowser, bare, plain}
 )
 
 // bench is one run of the program.
@@ -33,6 +33,8 @@ type bench struct {
 
 	scratch string
 	site    *site
+	// switches are those that our server gives the browser, once they are known.
+	switches []string
 }
 
 func main() {
@@ -52,7 +54,7 @@ func parseFlags() (b *bench, err error) {
 	flag.StringVar(&b.binary, "server", "bin/chromiumfish-mcp", "the `binary` to measure")
 	flag.StringVar(&b.peers, "peers", "browser/browsertest/peers", "the `folder` whose node_modules holds the peers")
 	flag.StringVar(&b.docs, "docs", "/usr/share/doc/python3.11-doc/html", "the `folder` of Python's HTML documentation")
-	flag.IntVar(&b.runs, "runs", 5, "timed runs of each job, after one warm-up")
+	flag.IntVar(&b.runs, "runs", 5, "timed runs of each job but scrape, after one warm-up")
 	flag.IntVar(&b.pages, "pages", 1000, "pages to scrape; memory is also taken at a tenth of them")
 	subsetFlag("jobs", &b.jobs)
 	subsetFlag("servers", &b.servers)
@@ -116,43 +118,4 @@ func (b *bench) run(ctx context.Context) (err error) {
 		}
 	}
 	return nil
-}
-
-// sample is what one run of a job cost: its value, in the job's unit, and the text and refs that came back.
-type sample struct{ value, bytes, refs float64 }
-
-// takeTurns gives each contender a warm-up and the timed runs, each round starting with the next one, and returns medians.
-func (b *bench) takeTurns(job string, contenders []string, once func(name string, warmUp bool) (sample, error)) (map[string]sample, error) {
-	samples := map[string][]sample{}
-	for round := range b.runs + 1 {
-		for turn := range contenders {
-			name := contenders[(round+turn)%len(contenders)]
-			s, err := once(name, round == 0)
-			if err != nil {
-				return nil, fmt.Errorf("%s by %s: %w", job, name, err)
-			}
-			if round > 0 {
-				slog.Info(job, "by", name, "run", round, "value", number(s.value))
-				samples[name] = append(samples[name], s)
-			}
-		}
-	}
-	medians := map[string]sample{}
-	for name, all := range samples {
-		medians[name] = sample{
-			median(all, func(s sample) float64 { return s.value }),
-			median(all, func(s sample) float64 { return s.bytes }),
-			median(all, func(s sample) float64 { return s.refs }),
-		}
-	}
-	return medians, nil
-}
-
-func median(samples []sample, part func(sample) float64) float64 {
-	var values []float64
-	for _, s := range samples {
-		values = append(values, part(s))
-	}
-	slices.Sort(values)
-	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
 }

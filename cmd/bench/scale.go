@@ -30,7 +30,7 @@ func (b *bench) scale(ctx context.Context) (err error) {
 		{"snapshot, every control", everyControl, true},
 		{"read_page, the whole page", wholeText, true},
 	} {
-		medians, err := b.takeTurns(r.title, []string{small, large}, func(size string, _ bool) (sample, error) {
+		medians, err := takeTurns(r.title, b.runs, []string{small, large}, func(size string, _ bool) (sample, error) {
 			want := rowLink(1)
 			if nodes, _ := strconv.Atoi(size); r.whole {
 				want = rowLink(nodes / nodesPerRow)

@@ -36,7 +36,7 @@ func (b *bench) scrape(ctx context.Context) error {
 		return nil
 	}
 	scrapers, few := b.among(ours, playwright), b.pages/10
-	speeds, err := b.takeTurns("scrape", scrapers, func(name string, warmUp bool) (sample, error) {
+	speeds, err := takeTurns("scrape", 1, scrapers, func(name string, warmUp bool) (sample, error) {
 		pages := b.pages
 		if warmUp {
 			pages = few
@@ -48,7 +48,7 @@ func (b *bench) scrape(ctx context.Context) error {
 		return err
 	}
 	speed := table{
-		title: fmt.Sprintf("Scraping %d script-rendered pages as text, %d at once", b.pages, concurrency),
+		title: fmt.Sprintf("Scraping %d script-rendered pages as text, %d at once (one run)", b.pages, concurrency),
 		head:  []string{"", scraperTitles[ours], scraperTitles[playwright], "Ratio", "Target", "Met"},
 	}
 	if our, their := valueOf(speeds, ours), valueOf(speeds, playwright); len(speeds) > 0 {

@@ -20,7 +20,9 @@ const (
 	playwright   = "playwright"
 	devtools     = "devtools"
 	agentBrowser = "agent-browser"
-	bare         = "chromium"
+	// These two have no server. One has our switches, the other only those that a headless start needs.
+	bare  = "chromium"
+	plain = "plain-chromium"
 )
 
 var titles = map[string]string{
