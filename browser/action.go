@@ -9,29 +9,6 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 )
 
-// maxWatchedFrames bounds the frames whose changes one action reports.
-const maxWatchedFrames = 6
-
-// Result says where an action left the page and what it caused.
-type Result struct {
-	OK                bool     `json:"ok"`
-	Outcome           Outcome  `json:"outcome"`
-	URL               string   `json:"url"`
-	Title             string   `json:"title"`
-	Navigated         bool     `json:"navigated"`
-	NavigationPending bool     `json:"navigationPending,omitempty"`
-	Status            int      `json:"status,omitempty"`
-	NewPages          []string `json:"newPages,omitempty"`
-	PageClosed        bool     `json:"pageClosed,omitempty"`
-	// Unverified says that the input was sent, but the field left the page or a dialog opened before it was read back.
-	Unverified bool     `json:"unverified,omitempty"`
-	Dialog     *Dialog  `json:"dialog,omitempty"`
-	Changes    *Changes `json:"changes,omitempty"`
-	Note       string   `json:"note,omitempty"`
-	// Survey is of the page that a navigation led to, if that could be read.
-	Survey *Survey `json:"-"`
-}
-
 // action is one call's work on a page, with everything that the browser reports while it runs.
 type action struct {
 	page       *Page
@@ -70,11 +47,6 @@ type action struct {
 	stoppedSubmission bool
 	answered          *Dialog
 	chooserOpened     bool
-}
-
-type watchedDocument struct {
-	doc    *document
-	hashes []int32
 }
 
 func (p *Page) newAction() *action {
@@ -121,67 +93,6 @@ func (a *action) noteRequest(r *request) {
 	}
 }
 
-// watch notes what d, the main frame and the frames that have been read look like before the input.
-func (a *action) watch(ctx context.Context, d *document) error { return a.engage(ctx, element{doc: d}) }
-
-// engage confirms e, starts watching its frame and makes calls there, in one round trip.
-func (a *action) engage(ctx context.Context, e element, calls ...scriptCall) error {
-	own := watchedDocument{doc: e.doc}
-	watching := slices.ContainsFunc(a.watched, func(w watchedDocument) bool { return w.doc == e.doc })
-	if !watching {
-		calls = append([]scriptCall{own.begin()}, calls...)
-	}
-	if err := e.confirm(ctx, calls...); err != nil {
-		return err
-	}
-	if e.ref != nil {
-		a.touched = append(a.touched, e)
-	}
-	if watching {
-		return nil
-	}
-	p := a.page
-	p.b.update(func() { a.follow(e.doc.frame) })
-	if p.in.config.Persona.Headed {
-		// A person keeps the native dialog between actions.
-		e.doc.session.Post(interceptChoosers)
-		a.choosing = append(a.choosing, e.doc)
-	}
-	if a.watched = append(a.watched, own); len(a.watched) > 1 {
-		return nil
-	}
-	return a.watchOthers(ctx, e.doc)
-}
-
-func (w *watchedDocument) begin() scriptCall { return scriptCall{out: &w.hashes, name: "beginWatch"} }
-
-func (a *action) watchOthers(ctx context.Context, own *document) error {
-	p := a.page
-	others := locked(p.b, func() (docs []*document) {
-		for _, f := range p.main.subtree() {
-			if f.doc != own && len(docs) < maxWatchedFrames-1 && (f == p.main || (f.doc.installed && !f.doc.gone)) {
-				docs = append(docs, f.doc)
-			}
-		}
-		return docs
-	})
-	for _, d := range others {
-		w := watchedDocument{doc: d}
-		switch err := d.runInTime(ctx, w.begin()); {
-		case err == nil:
-			a.watched = append(a.watched, w)
-		case d.frame == p.main:
-			return err
-		}
-	}
-	return nil
-}
-
-// resumeWatch takes over the watch of the action that a dialog cut short.
-func (a *action) resumeWatch() {
-	a.watched = locked(a.page.b, func() []watchedDocument { return a.page.suspended })
-}
-
 // target finds the element to act on and starts watching its frame.
 func (a *action) target(ctx context.Context, t Target) (element, error) {
 	e, err := a.page.find(ctx, t, findTimeout)
@@ -193,7 +104,8 @@ func (a *action) target(ctx context.Context, t Target) (element, error) {
 
 // sending records that input is about to reach the page, and whether more is to follow.
 func (a *action) sending(last bool) {
-	if a.outcome = Partial; last {
+	a.outcome = Partial
+	if last {
 		a.outcome = Completed
 	}
 }
@@ -246,50 +158,4 @@ func (a *action) whileStaying(ctx context.Context, f func(context.Context) error
 	})
 	defer stop()
 	return f(ctx)
-}
-
-func (a *action) report(ctx context.Context) Result {
-	p := a.page
-	result := locked(p.b, func() Result {
-		main := p.main
-		result := Result{
-			OK: true, Outcome: Completed, URL: main.url, Note: a.note, PageClosed: p.closed, Unverified: a.unverified,
-			Navigated: main.url != a.startURL || (main.doc != a.startDoc), NavigationPending: main.pending != "" && p.dialog == nil,
-			Dialog: cmp.Or(p.blockingDialog(), a.answered),
-		}
-		if r := main.doc.request; r != nil && (main.doc != a.startDoc || a.loads) {
-			result.Status = r.status
-		}
-		if result.Navigated {
-			p.refs.retire()
-		}
-		for _, popup := range a.popups {
-			if !popup.closed && !popup.discarded {
-				result.NewPages = append(result.NewPages, popup.id)
-			}
-		}
-		switch {
-		case p.blockingDialog() != nil:
-			p.suspended, result.Note = a.watched, "A dialog is open. Answer it with handle_dialog."
-		case p.closed && p.in.current != nil:
-			result.Note = "The page closed itself. The current page is " + p.in.current.id + "."
-		case result.NavigationPending:
-			result.Note = "The action happened, and the navigation that it began has no answer yet. Do not repeat it; use wait_for."
-		case result.Status == 401:
-			result.Note = p.in.config.loginAdvice(main.url)
-		case a.chooserOpened:
-			result.Note = "This opened a file chooser. To attach files, call upload_file with the same target."
-		case main.doc != a.startDoc && main.doc.failed && result.Status == 0:
-			result.Note = "The page that this led to could not be loaded. Try reload or navigate_back."
-		}
-		return result
-	})
-	result.Changes = a.changes(ctx, &result)
-	if result.Title == "" && !result.PageClosed && !a.titled {
-		result.Title = p.Info(ctx).Title
-	}
-	if p.in.config.ProfileDir != "" && !p.background {
-		p.in.saveSessionCookies(ctx)
-	}
-	return result
 }

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -83,13 +84,11 @@ func (p *Page) ResizeViewport(ctx context.Context, wanted persona.Size) (persona
 	}
 	expected := persona.Size{Width: outer.Width - border.Width, Height: outer.Height - border.Height}
 	// A window manager may have its own idea of the size, so the wait may run out.
-	err = retry(ctx, 2*time.Second, []string{"unmet"}, func() (err error) {
-		if inner, err = p.innerSize(ctx); err == nil && inner != expected {
-			return Errorf("unmet", "")
-		}
-		return err
+	_, err = poll(ctx, 2*time.Second, func() (_ bool, err error) {
+		inner, err = p.innerSize(ctx)
+		return inner == expected, err
 	})
-	if err != nil && !hasCode(err, "unmet") {
+	if err != nil {
 		return inner, AsError(err, Unknown)
 	}
 	return inner, nil
@@ -98,4 +97,23 @@ func (p *Page) ResizeViewport(ctx context.Context, wanted persona.Size) (persona
 func (p *Page) innerSize(ctx context.Context) (persona.Size, error) {
 	view, err := p.viewport(ctx)
 	return persona.Size{Width: int(view.Width), Height: int(view.Height)}, err
+}
+
+// fitWindow sizes the window to the screen that ChromiumFish drew from the seed.
+func (p *Page) fitWindow(ctx context.Context) error {
+	var available persona.Size
+	if err := p.mainDocument().run(ctx, &available, "availableScreen"); err != nil {
+		return err
+	}
+	// A tab may have opened in a window that was minimised, which takes no size.
+	return cmp.Or(p.setWindow(ctx, wire.Params{"windowState": "normal"}), p.setWindow(ctx, p.in.identity.FitWindow(available)))
+}
+
+// setWindow sets the outer size or the state of the page's window.
+func (p *Page) setWindow(ctx context.Context, bounds any) error {
+	var window struct{ WindowID int }
+	if err := p.call(ctx, proto.BrowserGetWindowForTarget{}, &window); err != nil {
+		return err
+	}
+	return p.call(ctx, wire.Command{Method: "Browser.setWindowBounds", Params: wire.Params{"windowId": window.WindowID, "bounds": bounds}}, nil)
 }

@@ -104,3 +104,20 @@ func retry(ctx context.Context, limit time.Duration, codes []string, try func() 
 		}
 	}
 }
+
+var errUnmet = Errorf("unmet", "the condition does not hold yet")
+
+// poll is retry for a test of the page. It says whether the test was passed within limit.
+func poll(ctx context.Context, limit time.Duration, test func() (bool, error)) (bool, error) {
+	err := retry(ctx, limit, []string{errUnmet.Code}, func() error {
+		passed, err := test()
+		if err == nil && !passed {
+			return errUnmet
+		}
+		return err
+	})
+	if errors.Is(err, errUnmet) {
+		return false, nil
+	}
+	return err == nil, err
+}

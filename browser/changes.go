@@ -2,11 +2,8 @@ package browser
 
 import (
 	"context"
-	"encoding/base64"
 	"reflect"
 	"strings"
-
-	"github.com/go-rod/rod/lib/proto"
 )
 
 // changesBudget is about how many bytes of text and controls a result gets.
@@ -40,13 +37,6 @@ type FailedRequest struct {
 	Excerpt string `json:"excerpt,omitempty"`
 }
 
-type appeared struct {
-	Text, Validation  []string
-	Controls, Targets []control
-	More              int
-	Stopped           bool
-}
-
 // changes gathers what the action caused, or nil. It also gives result its title.
 func (a *action) changes(ctx context.Context, result *Result) *Changes {
 	c := &Changes{}
@@ -73,53 +63,6 @@ func (a *action) changes(ctx context.Context, result *Result) *Changes {
 		return nil
 	}
 	return c
-}
-
-// endWatch hands over what has appeared in a watched frame, unless the frame gives no answer.
-func (a *action) endWatch(ctx context.Context, w watchedDocument, result *Result, use func(*document, appeared)) {
-	d := w.doc.frame.document()
-	var earlier []int32
-	if d != w.doc {
-		earlier = append([]int32{}, w.hashes...)
-	}
-	var seen appeared
-	refs, nodes := a.targetsIn(d)
-	if a.lastLook(ctx, d, result, scriptCall{&seen, "endWatch", []any{earlier, nodes}}) != nil {
-		return
-	}
-	// What our own action did to its target does not make the ref stale.
-	a.page.b.update(func() {
-		for i, r := range refs {
-			r.became = seen.Targets[i]
-		}
-	})
-	use(d, seen)
-}
-
-// lastLook makes calls in d. In the main frame, the same round trip gives result its title and survey.
-func (a *action) lastLook(ctx context.Context, d *document, result *Result, calls ...scriptCall) error {
-	if d.frame.parent != nil {
-		return d.runInTime(ctx, calls...)
-	}
-	calls = append(calls, scriptCall{out: &result.Title, name: "pageTitle"})
-	survey := d.newSurvey()
-	if result.Navigated {
-		calls = append(calls, scriptCall{out: &survey, name: "survey"})
-	}
-	err := d.runAll(ctx, calls...)
-	if a.titled = err == nil; a.titled && result.Navigated {
-		result.Survey = &survey
-	}
-	return err
-}
-
-func (a *action) targetsIn(d *document) (refs []*ref, nodes []int) {
-	for _, e := range a.touched {
-		if e.doc == d {
-			refs, nodes = append(refs, e.ref), append(nodes, e.node)
-		}
-	}
-	return refs, nodes
 }
 
 // networkChanges fills in what events have told, and returns copies of the requests behind FailedRequests.
@@ -190,17 +133,4 @@ func (c *Changes) add(d *document, seen appeared, room *int) {
 	}
 	c.Truncated = c.Truncated || seen.More > 0
 	c.SubmissionStopped = c.SubmissionStopped || seen.Stopped
-}
-
-// responseBody returns a body that is text. The browser keeps only the latest ones.
-func (p *Page) responseBody(ctx context.Context, r *request) (string, error) {
-	var reply proto.NetworkGetResponseBodyResult
-	if err := p.callOn(ctx, r.session, p.obstacle, proto.NetworkGetResponseBody{RequestID: proto.NetworkRequestID(r.id)}, &reply); err != nil || !reply.Base64Encoded {
-		return reply.Body, err
-	}
-	data, err := base64.StdEncoding.DecodeString(reply.Body)
-	if strings.ContainsRune(string(data), 0) {
-		return "", err
-	}
-	return strings.ToValidUTF8(string(data), "\uFFFD"), err
 }

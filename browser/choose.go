@@ -8,39 +8,6 @@ import (
 	"time"
 )
 
-// effectWait is how long a widget gets to show the state that a click should give it.
-const effectWait = time.Second
-
-// SetChecked puts a checkbox, radio button or switch in a state, with a click only if it is not in it already.
-func (p *Page) SetChecked(ctx context.Context, t Target, checked bool) (Result, error) {
-	return p.actOnField(ctx, t, func(a *action, f field) (err error) {
-		a.verify, err = a.setChecked(ctx, f, checked)
-		return err
-	})
-}
-
-func (a *action) setChecked(ctx context.Context, f field, checked bool) (check, error) {
-	verify := func(ctx context.Context) error {
-		return retry(ctx, effectWait, []string{"value_mismatch"}, func() error {
-			now, err := f.field(ctx)
-			if err == nil && now.Checked != checked {
-				state := map[bool]string{true: "checked", false: "unchecked"}[now.Checked]
-				return Errorf("value_mismatch", "%s is %s after the click: the page refused or undid the change. Take a snapshot to see why", f.Mention, state).with(Partial)
-			}
-			return err
-		})
-	}
-	switch {
-	case f.Kind != "checkbox" && f.Kind != "radio":
-		return nil, wrongTool(f, "is no checkbox, radio button or switch")
-	case f.Checked == checked:
-		return verify, nil
-	case f.Kind == "radio" && !checked:
-		return nil, invalid("%s is a radio button, which can't be unchecked. Check another one of its group", f.Mention)
-	}
-	return verify, a.click(ctx, f.element, press{}, true)
-}
-
 // SelectOption replaces the selection of a select, combobox or listbox, and returns the values chosen.
 // by is value, label or either.
 func (p *Page) SelectOption(ctx context.Context, t Target, wanted []string, by string) (result Result, values []string, err error) {
@@ -161,7 +128,10 @@ func (a *action) findChoice(ctx context.Context, f field, text, by string) (pick
 	}
 	entry := &textEntry{field: now, text: text}
 	if err = f.run(ctx, nil, "takeFocus", false); err == nil {
-		err = cmp.Or(a.placeCaret(ctx, entry), a.page.typeKeys(ctx, text))
+		err = a.placeCaret(ctx, entry)
+	}
+	if err == nil {
+		err = a.page.typeKeys(ctx, text)
 	}
 	if err == nil {
 		err = find(requestTimeout)

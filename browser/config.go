@@ -5,7 +5,6 @@
 package browser
 
 import (
-	"context"
 	"time"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/guard"
@@ -66,23 +65,6 @@ const (
 	// replyTimeout bounds one command to a page, so that a page in an endless loop fails a call within 10 s.
 	replyTimeout = 8 * time.Second
 )
-
-// Progress hears how a long call is going. total is 0 when it is not known.
-type Progress func(done, total float64, message string)
-
-type progressKey struct{}
-
-// WithProgress makes calls under ctx report to p.
-func WithProgress(ctx context.Context, p Progress) context.Context {
-	return context.WithValue(ctx, progressKey{}, p)
-}
-
-// ReportProgress tells the Progress of ctx, if it has one.
-func ReportProgress(ctx context.Context, done, total float64, message string) {
-	if report, ok := ctx.Value(progressKey{}).(Progress); ok {
-		report(done, total, message)
-	}
-}
 
 // bounded appends to a list that keeps only its newest items.
 func bounded[T any](list []T, limit int, item T) []T {

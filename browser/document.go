@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	"errors"
 	"strings"
 	"time"
 
@@ -72,29 +71,4 @@ func (p *Page) read(ctx context.Context, frameID string, f func(*document) error
 		}
 		return f(at.document())
 	})
-}
-
-// owner returns the iframe element of a child frame, also inside a closed shadow root.
-func (f *frame) owner(ctx context.Context) (element, error) {
-	b, parent := f.page.b, f.parent.document()
-	owner := element{doc: parent, node: locked(b, func() int { return parent.owners[f] })}
-	if owner.node != 0 {
-		return owner, nil
-	}
-	var found struct{ BackendNodeID int }
-	err := parent.call(ctx, proto.DOMGetFrameOwner{FrameID: proto.PageFrameID(f.cdpID)}, &found)
-	if _, refused := wire.Refusal(err); refused || errors.Is(err, errDocumentGone) {
-		return owner, errStaleNode
-	}
-	if err == nil {
-		err = parent.adopt(ctx, &owner.node, "adoptFrame", []int{found.BackendNodeID}, f.cdpID)
-	}
-	b.update(func() {
-		kept := map[*frame]int{f: owner.node}
-		for _, sibling := range f.parent.children {
-			kept[sibling] = max(kept[sibling], parent.owners[sibling])
-		}
-		parent.owners = kept
-	})
-	return owner, err
 }

@@ -47,9 +47,3 @@ func (p *Page) Drop(ctx context.Context, t Target, files []guard.File, texts map
 		})
 	})
 }
-
-// CancelChooser forgets the file chooser that a click opened, and says whether there was one.
-func (p *Page) CancelChooser() (wasOpen bool) {
-	p.b.update(func() { wasOpen, p.chooser = p.chooser != nil, nil })
-	return wasOpen
-}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
 )
@@ -70,14 +71,8 @@ func AsError(err error, outcome Outcome) *Error {
 }
 
 func hasCode(err error, codes ...string) bool {
-	if failure, ok := errors.AsType[*Error](err); ok {
-		for _, code := range codes {
-			if failure.Code == code {
-				return true
-			}
-		}
-	}
-	return false
+	failure, ok := errors.AsType[*Error](err)
+	return ok && slices.Contains(codes, failure.Code)
 }
 
 func invalid(format string, args ...any) *Error { return Errorf("invalid_argument", format, args...) }

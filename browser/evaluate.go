@@ -16,12 +16,6 @@ import (
 
 const evaluateGroup = "evaluate"
 
-// Excerpt is the start of a text, with the length of the whole.
-type Excerpt struct {
-	Text   string
-	Length int
-}
-
 type evaluated struct {
 	Result struct {
 		Type, UnserializableValue string

@@ -3,6 +3,7 @@ package browser
 import (
 	"cmp"
 	"context"
+	"time"
 )
 
 // field is a form control as the page script sees it.
@@ -66,10 +67,9 @@ func (p *Page) actOnField(ctx context.Context, t Target, do func(*action, field)
 type check = func(context.Context) error
 
 // approach checks that a person could use the field, and focuses it without a click.
-func (a *action) approach(ctx context.Context, e element, secret bool) error {
-	var err error
-	if a.page.in.config.Fast && e.doc.frame.parent == nil {
-		err = cmp.Or(a.highlight(ctx, e), retry(ctx, readyWait, notReady, func() error { return e.run(ctx, nil, "focusReachable", secret) }))
+func (a *action) approach(ctx context.Context, e element, secret bool) (err error) {
+	if c := a.page.in.config; c.Fast && !c.highlights() && e.doc.frame.parent == nil {
+		err = retry(ctx, readyWait, notReady, func() error { return e.run(ctx, nil, "focusReachable", secret) })
 	} else {
 		err = a.reach(ctx, e, needs{Enabled: true, Scroll: true}, func(spot) error { return e.run(ctx, nil, "takeFocus", secret) })
 	}
@@ -78,3 +78,6 @@ func (a *action) approach(ctx context.Context, e element, secret bool) error {
 	}
 	return err
 }
+
+// effectWait is how long a widget gets to show the state that a click should give it.
+const effectWait = time.Second

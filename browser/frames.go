@@ -1,12 +1,14 @@
 package browser
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/glob"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
@@ -30,10 +32,6 @@ type frame struct {
 	pending string
 	// submittedTo is where the frame's latest form submission goes.
 	submittedTo string
-}
-
-type frameEvent struct {
-	FrameID, ParentFrameID, LoaderID, URL, Name, Reason, Disposition, NavigationType string
 }
 
 func (p *Page) addFrame(cdpID string, parent *frame, session wire.Session) *frame {
@@ -77,118 +75,6 @@ func (f *frame) remove() {
 func (f *frame) isChallenge() bool {
 	test := f.page.in.config.IsChallengeFrame
 	return f.parent != nil && test != nil && (test(f.url) || f.parent.isChallenge())
-}
-
-func (p *Page) onFrameAttached(session wire.Session, e frameEvent) {
-	f := p.in.frames[e.FrameID]
-	switch {
-	case f == nil:
-		p.addFrame(e.FrameID, cmp.Or(p.in.frames[e.ParentFrameID], p.main), session)
-	case f.doc.session.ID != session.ID:
-		// The frame has moved to another process.
-		f.doc.gone = true
-		f.doc = newDocument(f, session, "")
-	}
-}
-
-func (p *Page) onFrameDetached(_ wire.Session, e frameEvent) {
-	if f := p.in.frames[e.FrameID]; f != nil && e.Reason != "swap" {
-		f.remove()
-	}
-}
-
-func (p *Page) onNavigationRequested(_ wire.Session, e frameEvent) {
-	f := p.in.frames[e.FrameID]
-	if f == nil {
-		return
-	}
-	byForm := strings.HasPrefix(e.Reason, "formSubmission")
-	if f.submittedTo = ""; byForm {
-		f.submittedTo, _, _ = strings.Cut(e.URL, "#")
-	}
-	a := p.action
-	switch {
-	case !strings.HasPrefix(e.URL, "http"):
-	case e.Disposition == "currentTab":
-		f.requested = time.Now()
-		if a != nil && (byForm || e.Reason == "anchorClick") {
-			a.follow(f)
-		}
-	case a != nil && e.Disposition == "download":
-		a.downloadDue = true
-	case a != nil:
-		a.popupsDue, a.popupURL = 1, true
-	}
-}
-
-func (p *Page) onNavigationStarted(_ wire.Session, e frameEvent) {
-	if f := p.in.frames[e.FrameID]; f != nil {
-		f.requested = time.Time{}
-		if !strings.Contains(strings.ToLower(e.NavigationType), "samedocument") {
-			f.pending = e.LoaderID
-		}
-	}
-}
-
-func (p *Page) onNavigated(session wire.Session, e struct {
-	Frame struct{ ID, ParentID, LoaderID, Name, URL, URLFragment, UnreachableURL string }
-},
-) {
-	f := p.in.frames[e.Frame.ID]
-	if f == nil {
-		f = p.addFrame(e.Frame.ID, cmp.Or(p.in.frames[e.Frame.ParentID], p.main), session)
-	}
-	for _, child := range slices.Clone(f.children) {
-		child.remove()
-	}
-	f.doc.gone = true
-	f.doc = newDocument(f, session, e.Frame.LoaderID)
-	f.doc.request, f.doc.failed = p.requests[e.Frame.LoaderID], e.Frame.UnreachableURL != ""
-	f.url, f.name = keptURL(cmp.Or(e.Frame.UnreachableURL, e.Frame.URL+e.Frame.URLFragment)), Clip(e.Frame.Name, 200)
-	if f.pending == e.Frame.LoaderID {
-		f.pending = ""
-	}
-	f.requested = time.Time{}
-	p.dropRequestsOf(f)
-	if f == p.main {
-		p.crashed, p.leaving, p.forced, p.chooser = false, false, false, nil
-		p.refs.retire()
-		p.in.noteOrigin(f.url)
-		p.in.renewOverrides()
-		p.evictIfForbidden()
-	}
-}
-
-func (p *Page) onNavigatedWithin(_ wire.Session, e frameEvent) {
-	if f := p.in.frames[e.FrameID]; f != nil {
-		f.url, f.requested = keptURL(e.URL), time.Time{}
-		f.doc.moves++
-	}
-}
-
-func (p *Page) onStoppedLoading(_ wire.Session, e frameEvent) {
-	// This can also be late news of the document that is being left.
-	if f := p.in.frames[e.FrameID]; f != nil && (f.pending == "" || p.requests[f.pending] == nil) {
-		f.doc.ready, f.doc.loaded, f.pending = true, true, ""
-	}
-}
-
-func (p *Page) onLifecycle(_ wire.Session, e frameEvent) {
-	if f := p.in.frames[e.FrameID]; f != nil && f.doc.loaderID == e.LoaderID {
-		f.doc.ready = f.doc.ready || e.Name == "DOMContentLoaded" || e.Name == "load"
-		f.doc.loaded = f.doc.loaded || e.Name == "load"
-	}
-}
-
-func (p *Page) onWindowOpen(_ wire.Session, e struct {
-	URL         string
-	UserGesture bool
-},
-) {
-	// Without a gesture the popup blocker stops it.
-	if p.action != nil && e.UserGesture {
-		p.action.popupsDue, p.action.popupURL = 1, strings.HasPrefix(e.URL, "http")
-	}
 }
 
 // frame resolves a frameId: "" for the main frame, an id, or url=GLOB, which outlasts a run.
@@ -271,4 +157,29 @@ func (p *Page) FrameBox(ctx context.Context, id string, reveal bool) (*Box, erro
 		return nil, nil
 	}
 	return box, err
+}
+
+// owner returns the iframe element of a child frame, also inside a closed shadow root.
+func (f *frame) owner(ctx context.Context) (element, error) {
+	b, parent := f.page.b, f.parent.document()
+	owner := element{doc: parent, node: locked(b, func() int { return parent.owners[f] })}
+	if owner.node != 0 {
+		return owner, nil
+	}
+	var found struct{ BackendNodeID int }
+	err := parent.call(ctx, proto.DOMGetFrameOwner{FrameID: proto.PageFrameID(f.cdpID)}, &found)
+	if _, refused := wire.Refusal(err); refused || errors.Is(err, errDocumentGone) {
+		return owner, errStaleNode
+	}
+	if err == nil {
+		err = parent.adopt(ctx, &owner.node, "adoptFrame", []int{found.BackendNodeID}, f.cdpID)
+	}
+	b.update(func() {
+		kept := map[*frame]int{f: owner.node}
+		for _, sibling := range f.parent.children {
+			kept[sibling] = max(kept[sibling], parent.owners[sibling])
+		}
+		parent.owners = kept
+	})
+	return owner, err
 }

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"context"
 	"encoding/json"
 	"log/slog"
 	"sync"
@@ -139,4 +140,10 @@ func (in *instance) onEvent(event wire.Event) {
 	if handle := eventHandlers[event.Method]; handle != nil {
 		in.b.update(func() { handle(in, in.sessions[event.SessionID], event) })
 	}
+}
+
+func (in *instance) call(ctx context.Context, command proto.Request, out any) error {
+	ctx, cancel := context.WithTimeout(ctx, replyTimeout)
+	defer cancel()
+	return in.root.Call(ctx, command, out)
 }

@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -10,10 +9,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
-	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/proxy"
 )
-
-const maxBlockedHosts = 200
 
 var blockableKinds = map[string]string{"images": "Image", "fonts": "Font", "media": "Media"}
 
@@ -150,67 +146,10 @@ func (p *Page) cause() *action {
 	return p.action
 }
 
-func (p *Page) noteBlockedNavigation(address string) {
-	host := hostOf(address)
-	p.b.noteBlockedHost(host)
-	if a := p.cause(); a != nil {
-		a.blocked = addHost(a.blocked, host)
-	} else if !p.background {
-		p.b.notify(fmt.Sprintf("A navigation to %s was blocked, as --allowed-host does not include it.", host))
-	}
-}
-
 func (p *Page) noteStoppedSubmission() {
 	if a := p.cause(); a != nil {
 		a.stoppedSubmission = true
 	} else {
 		p.b.notify("A form submission was stopped, as --mode allows none.")
 	}
-}
-
-// evictIfForbidden is the last line of defence, against a document that arrives with no request.
-func (p *Page) evictIfForbidden() {
-	hosts := p.in.config.Hosts
-	if !hosts.Empty() && !p.standIn && strings.HasPrefix(p.main.url, "http") && !hosts.AllowsRaw(p.main.url) {
-		p.noteBlockedNavigation(p.main.url)
-		p.session.Post(proto.PageNavigate{URL: "about:blank"})
-	}
-}
-
-func addHost(hosts []string, host string) []string {
-	if slices.Contains(hosts, host) {
-		return hosts
-	}
-	return bounded(hosts, maxBlockedHosts, host)
-}
-
-func (b *Browser) noteBlockedHost(host string) { b.blocked = addHost(b.blocked, host) }
-
-func (in *instance) forwarderConfig() proxy.Config {
-	c := in.config
-	config := proxy.Config{Upstream: c.Proxy}
-	if c.StrictHosts {
-		config.Allow = c.allowsEgress
-		config.Blocked = func(address string) {
-			host := strings.TrimSuffix(strings.TrimSuffix(address, ":443"), ":80")
-			in.b.update(func() { in.b.noteBlockedHost(host) })
-		}
-	}
-	return config
-}
-
-func (c *Config) allowsEgress(hostPort string) bool {
-	return c.Hosts.AllowsAddress(hostPort) || (!c.AssetHosts.Empty() && c.AssetHosts.AllowsAddress(hostPort))
-}
-
-// hostPort returns a URL's host with its port, written out.
-func hostPort(address string) string {
-	host := hostOf(address)
-	switch {
-	case strings.LastIndexByte(host, ':') > strings.LastIndexByte(host, ']'):
-		return host
-	case strings.HasPrefix(address, "https:"):
-		return host + ":443"
-	}
-	return host + ":80"
 }

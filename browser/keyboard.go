@@ -71,6 +71,13 @@ func (p *Page) chord(ctx context.Context, pressed []keys.Key) error {
 	return p.release(ctx, ups[len(ups)-1])
 }
 
+func arrow(up bool) string {
+	if up {
+		return "ArrowUp"
+	}
+	return "ArrowDown"
+}
+
 // named parses a chord that this package wrote itself.
 func named(chord string) []keys.Key {
 	pressed, _ := keys.Parse(chord)

@@ -56,40 +56,6 @@ func (b *Browser) launch(ctx context.Context, progress download.Progress) (*inst
 	}
 }
 
-// wanted returns the persona and engine to use: the flags, filled in from a kept profile's record.
-func (b *Browser) wanted() (persona.Options, string, error) {
-	c := &b.config
-	options, engine := c.Persona, cmp.Or(c.Engine, "auto")
-	if c.ProfileDir != "" {
-		record, err := profile.ReadRecord(c.ProfileDir)
-		if err != nil {
-			return options, engine, Errorf("profile_unusable", "%v", err)
-		}
-		if engine == "auto" && record.Engine != "" {
-			engine = record.Engine
-		}
-		options.Seed = cmp.Or(options.Seed, record.Seed)
-		if record.Engine == string(persona.ChromiumFish) {
-			options.OS = cmp.Or(options.OS, record.OS)
-		}
-		if err := conflict(c.ProfileDir, record, profile.Record{Seed: options.Seed, Engine: engine, OS: options.OS}); err != nil {
-			return options, engine, err
-		}
-	}
-	options.Seed = cmp.Or(options.Seed, b.randomSeed)
-	return options, engine, nil
-}
-
-func conflict(dir string, recorded, asked profile.Record) error {
-	for _, trait := range [][3]string{{"--persona-seed", recorded.Seed, asked.Seed}, {"--engine", recorded.Engine, asked.Engine}, {"--persona-os", recorded.OS, asked.OS}} {
-		if trait[1] != "" && trait[2] != "" && trait[1] != trait[2] {
-			return Errorf("profile_conflict", "the profile %s belongs to %s %q, not %q, and a change would alter the identity behind its logins. "+
-				"Use the recorded value, or another --profile-dir", dir, trait[0], trait[1], trait[2])
-		}
-	}
-	return nil
-}
-
 func (in *instance) start(ctx context.Context, options persona.Options) (err error) {
 	c := in.config
 	if c.Engine == "chromiumfish" && in.build.Engine != persona.ChromiumFish {
@@ -135,26 +101,6 @@ func (in *instance) start(ctx context.Context, options persona.Options) (err err
 	return nil
 }
 
-func (in *instance) openProfile() (err error) {
-	dir := in.config.ProfileDir
-	if dir == "" {
-		in.profile, err = profile.Temporary()
-		return err
-	}
-	if in.profile, err = profile.Open(dir); errors.Is(err, profile.ErrHeld) {
-		return Errorf("profile_in_use", "%v", err)
-	}
-	recorded, readErr := profile.ReadRecord(dir)
-	if err = cmp.Or(err, readErr); err != nil {
-		return Errorf("profile_unusable", "%v", err)
-	}
-	return conflict(dir, recorded, in.record())
-}
-
-func (in *instance) record() profile.Record {
-	return profile.Record{Seed: in.identity.Seed, Engine: string(in.identity.Engine), OS: in.identity.OS}
-}
-
 func (in *instance) configure(ctx context.Context) error {
 	commands := []proto.Request{in.interception(false), in.downloadBehavior(), autoAttach}
 	if in.identity.Position != nil {
@@ -187,33 +133,4 @@ func (in *instance) configure(ctx context.Context) error {
 		return in.loadState(ctx, state)
 	}
 	return nil
-}
-
-// zoneMode is auto unless the browser is the user's own and goes out directly.
-func (c *Config) zoneMode(build persona.Build) string {
-	if c.Timezone == "" && c.Proxy == nil && (c.Path != "" || build.Engine == persona.Stock) {
-		return "system"
-	}
-	return cmp.Or(c.Timezone, "auto")
-}
-
-func (in *instance) resolveZone(ctx context.Context) {
-	c := in.config
-	switch mode := c.zoneMode(in.build); mode {
-	case "system":
-		in.zoneSource = "system"
-	case "auto":
-		client := c.Proxy.Client()
-		defer client.CloseIdleConnections()
-		zone, err := persona.Lookup{URL: c.LookupURL, Client: client, Database: c.Source.ZoneDatabase}.Zone(ctx)
-		in.zone, in.zoneSource = zone, "lookup"
-		if err != nil {
-			in.zone, in.zoneSource = "", "system, since the lookup failed"
-			in.b.update(func() {
-				in.b.notify(fmt.Sprintf("The time zone lookup failed, so the host's zone %s is used; --timezone sets one. (%v)", persona.HostZone(), err))
-			})
-		}
-	default:
-		in.zone, in.zoneSource = mode, "flag"
-	}
 }

@@ -1,7 +1,9 @@
 package browser
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"time"
@@ -24,9 +26,7 @@ type press struct {
 
 func mouseEvent(kind string, at Point, more wire.Params) wire.Command {
 	params := wire.Params{"type": kind, "x": at.X, "y": at.Y}
-	for name, value := range more {
-		params[name] = value
-	}
+	maps.Copy(params, more)
 	return wire.Command{Method: "Input.dispatchMouseEvent", Params: params}
 }
 
@@ -92,9 +92,7 @@ func (p *Page) moveTo(ctx context.Context, to Point, wait bool) error {
 
 // pressAt clicks where the pointer is. The button is released whatever becomes of ctx.
 func (p *Page) pressAt(ctx context.Context, at Point, b press) error {
-	if b.button == "" {
-		b.button = "left"
-	}
+	b.button = cmp.Or(b.button, "left")
 	last := max(b.count, 1)
 	for count := 1; count <= last; count++ {
 		if ctx.Err() != nil {

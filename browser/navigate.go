@@ -4,37 +4,17 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
-	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/guard"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
-	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/proxy"
 )
 
 const (
 	loadTimeout = 30 * time.Second
 	pingTimeout = time.Second
 )
-
-// CheckURL refuses an address that may not be navigated to, and otherwise returns it as it will be loaded.
-func (b *Browser) CheckURL(raw string) (string, error) {
-	parsed, err := guard.ParseURL(raw)
-	if err != nil {
-		return "", Errorf("invalid_url", "%v", err)
-	}
-	if !b.config.Hosts.Allows(parsed) {
-		b.update(func() { b.noteBlockedHost(parsed.Host) })
-		return "", b.config.blockedError(parsed.Host)
-	}
-	return parsed.String(), nil
-}
-
-func (c *Config) blockedError(host string) *Error {
-	return Errorf("host_blocked", "%s is blocked: the allowed hosts are %.500s. Ask the user to add it with --allowed-host", host, strings.Join(c.Hosts.Entries(), ", "))
-}
 
 // Navigate loads an address and waits for DOMContentLoaded and the page's first requests.
 func (p *Page) Navigate(ctx context.Context, raw string) (Result, error) {
@@ -133,50 +113,6 @@ func (a *action) commit(ctx context.Context, command proto.Request) error {
 		a.note = "The page is still loading. wait_for can wait for more of it."
 	}
 	return err
-}
-
-// loadFailure says why a load left the page without the document that was asked for. The caller holds mu.
-func (a *action) loadFailure() *Error {
-	p := a.page
-	doc := p.main.doc
-	switch {
-	case doc == a.startDoc && len(a.blocked) > 0:
-		failure := p.in.config.blockedError(a.blocked[0])
-		failure.Message = "the site redirected elsewhere, and " + failure.Message
-		return failure.with(Partial)
-	case doc == a.startDoc && a.stoppedSubmission:
-		return Errorf("mode_refused", "that would submit a form again, which --mode does not allow. Use navigate").with(NotStarted)
-	case doc != a.startDoc && doc.failed && doc.request == nil:
-		return Errorf("navigation_failed", "the browser could not load %s. Check the address", p.main.url).with(Unknown)
-	case doc != a.startDoc && doc.failed && doc.request.status < 400:
-		return p.in.explain(doc.request.url, doc.request.failure)
-	}
-	return nil
-}
-
-// explain turns a network error into advice. The forwarder knows more than the browser does.
-func (in *instance) explain(address, failure string) *Error {
-	if in.forwarder != nil {
-		err := in.forwarder.Failure(hostPort(address))
-		if errors.Is(err, proxy.ErrAuth) || errors.Is(err, proxy.ErrUnreachable) {
-			return Errorf("proxy_failed", "%v", err).with(NotStarted)
-		}
-		if err != nil {
-			return Errorf("navigation_failed", "%v", err).with(NotStarted)
-		}
-	}
-	advice, outcome := "Try again, or check the address", Unknown
-	switch {
-	case strings.Contains(failure, "NAME_NOT_RESOLVED"):
-		advice, outcome = "The name does not resolve; check its spelling", NotStarted
-	case strings.Contains(failure, "CONNECTION_REFUSED"), strings.Contains(failure, "UNREACHABLE"):
-		advice, outcome = "Nothing answers there; check the host and port", NotStarted
-	case strings.Contains(failure, "CERT_"), strings.Contains(failure, "SSL_"):
-		advice, outcome = "The site's TLS is not trusted; check the address and scheme", NotStarted
-	case strings.Contains(failure, "CACHE_MISS"):
-		advice, outcome = "This page was the answer to a form; reload would send the form again", NotStarted
-	}
-	return Errorf("navigation_failed", "%s did not load (%s). %s", hostOf(address), failure, advice).with(outcome)
 }
 
 // makeWay clears what would keep the page from leaving: a dialog, an unanswered navigation, an endless loop.

@@ -3,8 +3,6 @@ package browser
 import (
 	"cmp"
 	"maps"
-	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -50,28 +48,6 @@ type traffic struct {
 	lastTraffic time.Time
 	// unprompted holds the latest requests that began while no action ran.
 	unprompted []*request
-}
-
-var userInfo = regexp.MustCompile(`^(\w+://)[^/?#]*@`)
-
-// keptURL bounds a URL. Credentials go first, or a cut inside them would change what looks like the host.
-func keptURL(address string) string { return Clip(userInfo.ReplaceAllString(address, "$1"), maxURL) }
-
-func withoutQuery(address string) string {
-	if end := strings.IndexAny(address, "?#"); end >= 0 {
-		return address[:end]
-	}
-	return address
-}
-
-// hostOf returns the host and any port of a URL as the browser writes it.
-func hostOf(address string) string {
-	scheme, rest, _ := strings.Cut(address, "://")
-	authority, _, _ := strings.Cut(withoutQuery(rest), "/")
-	if parsed, err := url.Parse(scheme + "://" + authority); err == nil && parsed.Host != "" {
-		return parsed.Host
-	}
-	return scheme + ":"
 }
 
 func header(headers map[string]string, name string) string {

@@ -148,24 +148,3 @@ func (p *Page) callOn(ctx context.Context, session wire.Session, obstacle func()
 	}
 	return err
 }
-
-// Clip cuts text to at most limit UTF-16 code units, between characters.
-func Clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	for i, char := range text {
-		if limit -= 1 + min(int(char>>16), 1); limit < 0 {
-			return text[:i]
-		}
-	}
-	return text
-}
-
-// Length counts UTF-16 code units, as JavaScript does.
-func Length(text string) (length int) {
-	for _, char := range text {
-		length += 1 + min(int(char>>16), 1)
-	}
-	return length
-}

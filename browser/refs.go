@@ -3,7 +3,6 @@ package browser
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -114,14 +113,6 @@ func (d *document) describe(c control) string {
 // line gives a control a ref and writes its snapshot line.
 func (d *document) line(c control) string {
 	return locked(d.page.b, func() string { return fmt.Sprintf("[e%d] %s", d.page.mint(d, c).number, d.describe(c)) })
-}
-
-func quote(text string) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text)
-	return strings.TrimSuffix(out.String(), "\n")
 }
 
 const refAdvice = `Take a new snapshot, or use a selector such as role=button[name="Save"]`

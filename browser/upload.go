@@ -93,3 +93,9 @@ func (a *action) openChooser(ctx context.Context, button element) error {
 	_, err := p.b.await(ctx, readyWait, func() bool { return p.chooser != nil })
 	return err
 }
+
+// CancelChooser forgets the file chooser that a click opened, and says whether there was one.
+func (p *Page) CancelChooser() (wasOpen bool) {
+	p.b.update(func() { wasOpen, p.chooser = p.chooser != nil, nil })
+	return wasOpen
+}

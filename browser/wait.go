@@ -34,12 +34,13 @@ func (p *Page) WaitFor(ctx context.Context, c Condition, timeout time.Duration) 
 		expired := Errorf("timeout", "%s did not come about within %v. Take a snapshot to see the page, which was at %.300s", what, timeout, before)
 		limited, cancel := context.WithTimeoutCause(ctx, timeout, expired)
 		defer cancel()
-		err = retry(limited, 2*timeout, []string{"unmet", errStillLoading.Code, errDocumentGone.Code}, func() error {
+		// limited ends the wait, also in the middle of a test.
+		_, err = poll(limited, 2*timeout, func() (bool, error) {
 			met, err := holds(limited)
-			if err == nil && !met {
-				return Errorf("unmet", "")
+			if hasCode(err, errStillLoading.Code, errDocumentGone.Code) {
+				return false, nil
 			}
-			return err
+			return met, err
 		})
 	}
 	if err != nil {

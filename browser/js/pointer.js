@@ -1,4 +1,4 @@
-// Where to put the pointer on an element, and proof that it landed there.
+// Where to put the pointer on an element.
 
 /** @typedef {{x: number, y: number}} Point */
 
@@ -156,61 +156,6 @@ function reveal(number) {
   elementAt(number).scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
 }
 
-const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
-
-/** @type {{stop: AbortController, miss: Refusal | null, slipped: boolean} | null} */
-let pressGuard = null;
-
-/** With the pointer in place, checks that el has not moved or been covered. Until confirmPress,
- * a press that lands elsewhere all the same is kept from the page.
- * @param {number} number @param {Point} point @param {boolean} needsHover */
-async function guardPress(number, point, needsHover) {
-  const el = elementAt(number);
-  let rest = restingFor(standIn(el));
-  // Within one tick of the animations' clock, all that moves is in the same place.
-  for (let frames = 0; rest >= 0 && rest < FRAME_MS / 2 && !isStill() && frames < 3; frames++) {
-    await nextFrame();
-    rest = restingFor(standIn(elementAt(number)));
-  }
-  if (rest < 0) throw stillMoving(el);
-  const hit = elementUnder(point);
-  if (!reaches(hit, el)) throw coveredBy(hit, el);
-  // The browser routes input to a frame by a map that lags behind scrolling.
-  if (needsHover && !document.querySelector(':hover')) throw stillMoving(el);
-  pressGuard?.stop.abort();
-  const guard = (pressGuard = { stop: new AbortController(), miss: /** @type {Refusal | null} */ (null), slipped: /** @type {boolean} */ (false) });
-  let judged = false;
-  const judge = (/** @type {Event} */ event) => {
-    if (!event.isTrusted) return;
-    const target = event.composedPath().find((at) => at instanceof Element) ?? null;
-    if (!judged && !reaches(target, el)) guard.miss = coveredBy(target, el);
-    judged = true;
-    // An element that is merely covered by now has mostly opened a menu on the press.
-    if (event.type === 'pointerup' && el.isConnected && isVisible(el) && !reaches(target, el)) {
-      const box = plainBox(boxOf(standIn(el)));
-      guard.slipped = point.x < box.x || point.y < box.y || point.x > box.x + box.width || point.y > box.y + box.height;
-    }
-    if (guard.miss) {
-      event.preventDefault();
-      event.stopImmediatePropagation();
-    }
-  };
-  const signal = guard.stop.signal;
-  for (const type of PRESS_EVENTS) addEventListener(type, judge, { capture: true, signal });
-  // A call that is cancelled never releases the guard, and a person may click next.
-  setTimeout(() => guard.stop.abort(), 2000);
-  markSchedulers();
-}
-
-/** @returns {boolean} whether the element moved away between the press and the release */
-function confirmPress() {
-  const guard = pressGuard;
-  pressGuard = null;
-  guard?.stop.abort();
-  if (guard?.miss) throw guard.miss;
-  return guard?.slipped ?? false;
-}
-
 /** Maps a box of a child frame's viewport into this one's. With `check`, its corner must be reachable.
  * @param {number} ownerNumber @param {Box} inner @param {boolean} check @returns {Box} */
 function fromChildFrame(ownerNumber, inner, check) {
@@ -246,35 +191,4 @@ function viewport() {
     width: innerWidth, height: innerHeight, x: scrollX, y: scrollY, ratio: devicePixelRatio,
     pageWidth: Math.max(root.scrollWidth, root.clientWidth), pageHeight: Math.max(root.scrollHeight, root.clientHeight),
   };
-}
-
-/** The summed scroll offsets of everything under a point, which change when a wheel turn has any effect.
- * Over a child frame they can't be seen from here.
- * @param {Point} point @returns {Point | null} */
-function scrollOffsets(point) {
-  if (elementUnder(point) instanceof HTMLIFrameElement) return null;
-  underWheel = [];
-  for (let at = elementUnder(point) ?? document.scrollingElement; at; at = flatParent(at)) underWheel.push(at);
-  return summedOffsets();
-}
-
-/** @type {Element[]} */
-let underWheel = [];
-
-/** @returns {Point} */
-function summedOffsets() {
-  return underWheel.reduce((sum, el) => ({ x: sum.x + el.scrollLeft, y: sum.y + el.scrollTop }), { x: 0, y: 0 });
-}
-
-/** Waits until scrolling under the point has come to rest and returns how far it went.
- * @param {Point | null} before @returns {Promise<Point | null>} */
-async function scrolledSince(before) {
-  let last = before;
-  for (let still = 0, frames = 0; still < (last === before ? 8 : 2) && frames < 90; frames++) {
-    await nextFrame();
-    const now = before && summedOffsets();
-    if (now?.x === last?.x && now?.y === last?.y) still++;
-    else [last, still] = [now, 0];
-  }
-  return last && before && { x: Math.round(last.x - before.x), y: Math.round(last.y - before.y) };
 }

@@ -145,35 +145,3 @@ function findFirst(steps) {
   const found = queryAll(steps);
   return { node: found.length ? numberOf(found[0]) : 0, count: found.length };
 }
-
-/** A selector that finds this element again in a later visit to the page.
- * @param {number} number @returns {string} */
-function durableSelector(number) {
-  const el = elementAt(number);
-  const all = deepElements(document);
-  const isOnly = (/** @type {string} */ css) => all.filter((other) => other.matches(css)).length === 1;
-  /** @param {Element} at @param {string[]} attributes @returns {string | undefined} */
-  const byAttribute = (at, attributes) => attributes.flatMap((name) => {
-    const value = at.getAttribute(name);
-    // Long numbers and colons mark values that a framework makes anew on each load.
-    return value && !/\d{3}|[:«\n]/.test(value) ? `${CSS.escape(at.localName)}[${name}=${JSON.stringify(value)}]` : [];
-  }).find(isOnly);
-
-  const testId = byAttribute(el, ['data-testid']);
-  if (testId) return testId;
-  const role = printedRole(el);
-  const name = printedName(el);
-  const sameName = name ? queryRole(document, { engine: 'role', value: role, text: { op: 'auto', value: name }, index: 0 }) : [];
-  if (sameName.length === 1 && sameName[0] === el) return `role=${role}[name=${JSON.stringify(name)}]`;
-  const path = [];
-  for (let at = /** @type {Element | null} */ (el); at; at = composedParent(at)) {
-    const anchor = byAttribute(at, ['data-testid', 'id', 'name', 'href']);
-    let position = 1;
-    for (let before = at.previousElementSibling; before; before = before.previousElementSibling) {
-      if (before.localName === at.localName) position++;
-    }
-    path.unshift(anchor ?? `${CSS.escape(at.localName)}:nth-of-type(${position})`);
-    if (anchor) break;
-  }
-  return path.join(' > ');
-}

@@ -1,0 +1,41 @@
+package browser
+
+import (
+	"net/url"
+	"regexp"
+	"strings"
+)
+
+var userInfo = regexp.MustCompile(`^(\w+://)[^/?#]*@`)
+
+// keptURL bounds a URL. Credentials go first, or a cut inside them would change what looks like the host.
+func keptURL(address string) string { return Clip(userInfo.ReplaceAllString(address, "$1"), maxURL) }
+
+func withoutQuery(address string) string {
+	if end := strings.IndexAny(address, "?#"); end >= 0 {
+		return address[:end]
+	}
+	return address
+}
+
+// hostOf returns the host and any port of a URL as the browser writes it.
+func hostOf(address string) string {
+	scheme, rest, _ := strings.Cut(address, "://")
+	authority, _, _ := strings.Cut(withoutQuery(rest), "/")
+	if parsed, err := url.Parse(scheme + "://" + authority); err == nil && parsed.Host != "" {
+		return parsed.Host
+	}
+	return scheme + ":"
+}
+
+// hostPort returns a URL's host with its port, written out.
+func hostPort(address string) string {
+	host := hostOf(address)
+	switch {
+	case strings.LastIndexByte(host, ':') > strings.LastIndexByte(host, ']'):
+		return host
+	case strings.HasPrefix(address, "https:"):
+		return host + ":443"
+	}
+	return host + ":80"
+}

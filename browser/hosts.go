@@ -1,0 +1,76 @@
+package browser
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/guard"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/proxy"
+)
+
+// CheckURL refuses an address that may not be navigated to, and otherwise returns it as it will be loaded.
+func (b *Browser) CheckURL(raw string) (string, error) {
+	parsed, err := guard.ParseURL(raw)
+	if err != nil {
+		return "", Errorf("invalid_url", "%v", err)
+	}
+	if !b.config.Hosts.Allows(parsed) {
+		b.update(func() { b.noteBlockedHost(parsed.Host) })
+		return "", b.config.blockedError(parsed.Host)
+	}
+	return parsed.String(), nil
+}
+
+func (c *Config) blockedError(host string) *Error {
+	return Errorf("host_blocked", "%s is blocked: the allowed hosts are %.500s. Ask the user to add it with --allowed-host", host, strings.Join(c.Hosts.Entries(), ", "))
+}
+
+const maxBlockedHosts = 200
+
+func (p *Page) noteBlockedNavigation(address string) {
+	host := hostOf(address)
+	p.b.noteBlockedHost(host)
+	if a := p.cause(); a != nil {
+		a.blocked = addHost(a.blocked, host)
+	} else if !p.background {
+		p.b.notify(fmt.Sprintf("A navigation to %s was blocked, as --allowed-host does not include it.", host))
+	}
+}
+
+// evictIfForbidden is the last line of defence, against a document that arrives with no request.
+func (p *Page) evictIfForbidden() {
+	hosts := p.in.config.Hosts
+	if !hosts.Empty() && !p.standIn && strings.HasPrefix(p.main.url, "http") && !hosts.AllowsRaw(p.main.url) {
+		p.noteBlockedNavigation(p.main.url)
+		p.session.Post(proto.PageNavigate{URL: "about:blank"})
+	}
+}
+
+func addHost(hosts []string, host string) []string {
+	if slices.Contains(hosts, host) {
+		return hosts
+	}
+	return bounded(hosts, maxBlockedHosts, host)
+}
+
+func (b *Browser) noteBlockedHost(host string) { b.blocked = addHost(b.blocked, host) }
+
+func (in *instance) forwarderConfig() proxy.Config {
+	c := in.config
+	config := proxy.Config{Upstream: c.Proxy}
+	if c.StrictHosts {
+		config.Allow = c.allowsEgress
+		config.Blocked = func(address string) {
+			host := strings.TrimSuffix(strings.TrimSuffix(address, ":443"), ":80")
+			in.b.update(func() { in.b.noteBlockedHost(host) })
+		}
+	}
+	return config
+}
+
+func (c *Config) allowsEgress(hostPort string) bool {
+	return c.Hosts.AllowsAddress(hostPort) || (!c.AssetHosts.Empty() && c.AssetHosts.AllowsAddress(hostPort))
+}

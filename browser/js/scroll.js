@@ -1,0 +1,32 @@
+// How far a turn of the wheel has moved things.
+
+/** @type {Element[]} */
+let underWheel = [];
+
+/** The summed scroll offsets of everything under a point, which change when a wheel turn has any effect.
+ * Over a child frame they can't be seen from here.
+ * @param {Point} point @returns {Point | null} */
+function scrollOffsets(point) {
+  if (elementUnder(point) instanceof HTMLIFrameElement) return null;
+  underWheel = [];
+  for (let at = elementUnder(point) ?? document.scrollingElement; at; at = flatParent(at)) underWheel.push(at);
+  return summedOffsets();
+}
+
+/** @returns {Point} */
+function summedOffsets() {
+  return underWheel.reduce((sum, el) => ({ x: sum.x + el.scrollLeft, y: sum.y + el.scrollTop }), { x: 0, y: 0 });
+}
+
+/** Waits until scrolling under the point has come to rest and returns how far it went.
+ * @param {Point | null} before @returns {Promise<Point | null>} */
+async function scrolledSince(before) {
+  let last = before;
+  for (let still = 0, frames = 0; still < (last === before ? 8 : 2) && frames < 90; frames++) {
+    await nextFrame();
+    const now = before && summedOffsets();
+    if (now?.x === last?.x && now?.y === last?.y) still++;
+    else [last, still] = [now, 0];
+  }
+  return last && before && { x: Math.round(last.x - before.x), y: Math.round(last.y - before.y) };
+}
