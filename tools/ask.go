@@ -2,10 +2,8 @@ package tools
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"slices"
-	"strings"
-	"sync"
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -14,10 +12,7 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
 )
 
-const (
-	answerTimeout = 10 * time.Minute
-	maxQuestion   = 8000
-)
+const answerTimeout = 10 * time.Minute
 
 type askArguments struct {
 	Message string   `json:"message" range:"1,2000"`
@@ -29,55 +24,6 @@ func humanTools() []*tool {
 		name: "ask_user", flag: "--caps human",
 		about: "Ask the user to sign in, solve a puzzle or choose. In a headed run the page comes forward and actions wait for the answer.",
 	}, askUser)}
-}
-
-// person is the state of questions to the user.
-type person struct {
-	// asked holds the calls that await an answer, under the state that the client must echo.
-	asked shelf[string]
-
-	mu sync.Mutex
-	// free is open while the user has the browser, and nil otherwise.
-	free      chan struct{}
-	expiry    *time.Timer
-	onRelease func()
-}
-
-// hold keeps actions waiting until letGo, or until the answer is overdue.
-func (p *person) hold(onRelease func()) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.free != nil {
-		onRelease()
-		return
-	}
-	p.free, p.onRelease, p.expiry = make(chan struct{}), onRelease, time.AfterFunc(answerTimeout, p.letGo)
-}
-
-func (p *person) letGo() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.free != nil {
-		p.expiry.Stop()
-		close(p.free)
-		p.free = nil
-		p.onRelease()
-	}
-}
-
-func (p *person) wait(ctx context.Context) error {
-	p.mu.Lock()
-	free := p.free
-	p.mu.Unlock()
-	if free == nil {
-		return nil
-	}
-	select {
-	case <-free:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }
 
 // question ends a call that the client will make again with the user's answer.
@@ -120,66 +66,6 @@ func (c *call) ask(message string, properties object, required ...string) (*mcp.
 	return nil, question{server.NewInputRequestBuilder(s.person.asked.put(subject, len(subject))).Elicit("answer", params).ToolResult()}
 }
 
-// toConfirm describes the calls, c or those that it runs, that --confirm names.
-func (c *call) toConfirm() (described []string) {
-	var steps []step
-	if c.tool != nil && c.tool.uses != nil {
-		steps = c.tool.uses(c)
-	}
-	if slices.Contains(c.server.config.Confirm, c.name) {
-		var shown any = c.arguments
-		if c.name == "batch" {
-			// A resume's own arguments are only a token.
-			shown = steps
-		}
-		return []string{fmt.Sprintf("%s %s%s", c.name, encode(shown), c.targetInWords())}
-	}
-	for _, s := range steps {
-		inner := &call{ctx: c.ctx, server: c.server, name: s.Tool, arguments: s.Arguments}
-		if s.Tool != c.name {
-			inner.tool = c.server.own[s.Tool]
-		}
-		described = append(described, inner.toConfirm()...)
-	}
-	return described
-}
-
-// targetInWords says what a ref stands for and on which page, since "e12" tells the user nothing.
-func (c *call) targetInWords() string {
-	id, _ := c.arguments["pageId"].(string)
-	target, _ := c.arguments["target"].(string)
-	page, err := c.server.browser.Find(id)
-	if err != nil {
-		return ""
-	}
-	return strings.TrimRight(" "+page.RefInWords(target), " ") + " on " + bareURL(page.URL())
-}
-
-func (c *call) confirm() error {
-	if c.approved || len(c.server.config.Confirm) == 0 {
-		return nil
-	}
-	described := c.toConfirm()
-	if len(described) == 0 {
-		return nil
-	}
-	if !c.canAsk() {
-		return browser.Errorf("confirmation_unavailable", "%s needs the user's approval (--confirm), and this client can't ask for it. Leave the step to the user", c.name)
-	}
-	message := "Allow this in the browser?\n" + strings.Join(described, "\n")
-	if len(message) > maxQuestion {
-		return browser.Errorf("limit", "%s needs the user's approval, and is too long to show whole (%d characters at most). Send less in one call", c.name, maxQuestion)
-	}
-	answer, err := c.ask(message, object{})
-	if err != nil {
-		return err
-	}
-	if c.approved = answer.Action == mcp.ElicitationResponseActionAccept; !c.approved {
-		return browser.Errorf("declined", "the user did not approve %s. Do not try another way to the same end", c.name)
-	}
-	return nil
-}
-
 func askUser(c *call, in askArguments) (any, error) {
 	s := c.server
 	if !c.canAsk() {
@@ -194,7 +80,7 @@ func askUser(c *call, in askArguments) (any, error) {
 		field["enum"], required = in.Choices, []string{"answer"}
 	}
 	answer, err := c.ask(in.Message, object{"answer": field}, required...)
-	if _, waiting := err.(question); !waiting { //nolint:errorlint // ask returns it unwrapped
+	if _, waiting := errors.AsType[question](err); !waiting {
 		s.person.letGo()
 	}
 	if err != nil {

@@ -102,5 +102,5 @@ func runBatch(c *call, in batchArguments) (any, error) {
 		}
 		browser.ReportProgress(c.ctx, float64(b.next+1), float64(len(b.steps)), s.Tool)
 	}
-	return reply{fields: []any{object{"ok": true, "outcome": browser.Completed}, object{"steps": b.results}}}, nil
+	return completed(object{"steps": b.results}), nil
 }

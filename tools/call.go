@@ -3,11 +3,9 @@ package tools
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"log/slog"
 	"runtime/debug"
-	"sync"
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -41,6 +39,8 @@ type call struct {
 	arguments map[string]any
 	page      *browser.Page
 	started   time.Time
+	// unlock is set while the call has its page's turn.
+	unlock func()
 	// durable is the call as a recording keeps it.
 	durable map[string]any
 }
@@ -66,20 +66,23 @@ func (c *call) run(name string, arguments map[string]any) reply {
 }
 
 // invoke is the one wrapper: decode, check the policy, take the page, act, and tell the observers.
-func (s *Server) invoke(c *call, arguments any) (r reply) {
+func (s *Server) invoke(c *call, arguments any) reply {
 	c.started = time.Now()
 	defer s.idle.busy()()
-	unlock := func() {}
+	// The observers see the page before the next call changes it.
+	defer c.releasePage()
+	r := s.attempt(c, arguments)
+	if r.question == nil {
+		s.observe(c, r)
+	}
+	return r
+}
+
+func (s *Server) attempt(c *call, arguments any) (r reply) {
 	defer func() {
-		defer unlock()
 		if cause := recover(); cause != nil {
 			slog.Error("A tool panicked.", "tool", c.name, "cause", cause, "stack", string(debug.Stack()))
 			r = reply{failure: browser.AsError(fmt.Errorf("the server failed inside %s: %v. Please report this", c.name, cause), browser.Unknown)}
-		}
-		if r.question == nil {
-			for _, o := range s.observers {
-				o.after(c, r)
-			}
 		}
 	}()
 	if c.parent == nil {
@@ -91,31 +94,13 @@ func (s *Server) invoke(c *call, arguments any) (r reply) {
 	if err := s.admit(c, arguments); err != nil {
 		return failed(err)
 	}
-	r = s.perform(c, &unlock)
+	r = s.perform(c)
 	if f := r.failure; f != nil && f.Code == "browser_crashed" && f.Outcome == browser.NotStarted && c.tool.page == loadsPage {
 		// The browser died just before the call, and nothing was sent: a new one can take it.
-		unlock()
-		unlock = func() {}
-		r = s.perform(c, &unlock)
+		c.releasePage()
+		r = s.perform(c)
 	}
 	return r
-}
-
-// perform leaves the page held, for the observers; unlock is set to what lets it go.
-func (s *Server) perform(c *call, unlock *func()) reply {
-	release, err := s.takePage(c)
-	if err != nil {
-		return failed(err)
-	}
-	*unlock = release
-	for _, o := range s.observers {
-		o.before(c)
-	}
-	value, err := c.tool.run(c)
-	if err != nil {
-		return failed(err)
-	}
-	return c.conclude(value)
 }
 
 func (s *Server) admit(c *call, arguments any) (err error) {
@@ -152,112 +137,47 @@ func (s *Server) admit(c *call, arguments any) (err error) {
 	return nil
 }
 
-func (s *Server) takePage(c *call) (unlock func(), err error) {
+func (s *Server) perform(c *call) reply {
+	if err := c.takePage(); err != nil {
+		return failed(err)
+	}
+	for _, o := range s.observers {
+		o.before(c)
+	}
+	value, err := c.tool.run(c)
+	if err != nil {
+		return failed(err)
+	}
+	return c.conclude(value)
+}
+
+// takePage finds the page that pageId names and, if the tool needs that, waits for its turn.
+func (c *call) takePage() (err error) {
 	if c.tool.page == noPage {
-		return func() {}, nil
+		return nil
 	}
 	id, _ := c.arguments["pageId"].(string)
-	if c.page, err = s.browser.Page(c.ctx, id, c.tool.page == loadsPage); err != nil {
-		return nil, err
+	c.page, err = c.server.browser.Page(c.ctx, id, c.tool.page == loadsPage)
+	if err != nil || c.tool.page == watchesPage {
+		return err
 	}
-	if c.tool.page == watchesPage {
-		return func() {}, nil
-	}
-	return c.page.Lock(c.ctx)
+	return c.hold(c.page)
 }
 
-// conclude turns what a handler returned into a reply, and adds what follows any action.
-func (c *call) conclude(value any) reply {
-	switch value := value.(type) {
-	case reply:
-		return value
-	case string:
-		return reply{text: &value}
-	case action:
-		r := reply{fields: []any{value.Result, value.fields}, result: &value.Result}
-		if value.PageClosed || value.NavigationPending || (value.Dialog != nil && value.Dialog.State == "open") {
-			return r
-		}
-		if value.Navigated {
-			r.fields = append(r.fields, c.challengeNews(value.Survey))
-		}
-		if wanted, _ := c.arguments["returnSnapshot"].(bool); wanted {
-			snapshot, err := c.page.Snapshot(c.ctx, c.snapshotOptions(defaultElements, defaultChars))
-			if r.snapshot = snapshot; err != nil {
-				r.snapshot = "(The action is done, but no snapshot could be taken: " + err.Error() + ")"
-			} else if value.Changes != nil {
-				// The snapshot has retired these refs, and lists the controls itself.
-				value.Changes.Controls = nil
-			}
-		}
-		return r
+// hold makes page the call's own, and has its turn until the call ends.
+func (c *call) hold(page *browser.Page) (err error) {
+	if c.page == page && c.unlock != nil {
+		return nil
 	}
-	return reply{fields: []any{value}}
+	c.releasePage()
+	c.page = page
+	c.unlock, err = page.Lock(c.ctx)
+	return err
 }
 
-// action is a handler's result for an action: the common part and the tool's own fields.
-type action struct {
-	browser.Result
-	fields any
-}
-
-type object = map[string]any
-
-func acted(result browser.Result, err error) (any, error) { return action{Result: result}, err }
-
-func failed(err error) reply {
-	if q, ok := errors.AsType[question](err); ok {
-		return reply{question: q.result}
-	}
-	return reply{failure: browser.AsError(err, browser.NotStarted)}
-}
-
-// withProgress lets long calls report to a client that asked for it. Progress must only ever grow.
-func (s *Server) withProgress(ctx context.Context, request mcp.CallToolRequest) context.Context {
-	if request.Params.Meta == nil || request.Params.Meta.ProgressToken == nil {
-		return ctx
-	}
-	var mu sync.Mutex
-	var last, base, previous float64
-	return browser.WithProgress(ctx, func(done, total float64, message string) {
-		mu.Lock()
-		defer mu.Unlock()
-		if done < previous {
-			// A new phase, such as the pages after a download, counts on from the last.
-			base = last
-		}
-		if previous = done; base+done <= last {
-			return
-		}
-		last = base + done
-		params := object{"progressToken": request.Params.Meta.ProgressToken, "progress": last, "message": s.mask.text(message)}
-		if total > 0 {
-			params["total"] = base + total
-		}
-		_ = s.mcp.SendNotificationToClient(ctx, "notifications/progress", params)
-	})
-}
-
-// ticking reports the time that has passed, once a second until stop is called.
-func (c *call) ticking(total time.Duration, message string) (stop func()) {
-	done := make(chan struct{})
-	var ticker sync.WaitGroup
-	ticker.Go(func() {
-		ticks := time.NewTicker(time.Second)
-		defer ticks.Stop()
-		for seconds := 1.0; ; seconds++ {
-			select {
-			case <-ticks.C:
-				browser.ReportProgress(c.ctx, seconds, max(seconds, total.Seconds()), message)
-			case <-done:
-				return
-			}
-		}
-	})
-	return func() {
-		close(done)
-		ticker.Wait()
+func (c *call) releasePage() {
+	if c.unlock != nil {
+		c.unlock()
+		c.unlock = nil
 	}
 }
-
-func milliseconds(n int) time.Duration { return time.Duration(n) * time.Millisecond }

@@ -55,12 +55,3 @@ func consoleFrom(page *browser.Page, level string) []browser.ConsoleLine {
 		return slices.Index(levels, strings.Replace(line.Level, "log", "info", 1)) < slices.Index(levels, level)
 	})
 }
-
-// latest is listing for a log, whose newest items matter most.
-func latest[T any](name string, items []T, room int) object {
-	newestFirst := append([]T{}, items...)
-	slices.Reverse(newestFirst)
-	result := listing(name, newestFirst, room)
-	slices.Reverse(result[name].([]T))
-	return result
-}

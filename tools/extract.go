@@ -1,9 +1,7 @@
 package tools
 
 import (
-	"errors"
-	"os"
-	"path/filepath"
+	"io"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/guard"
@@ -93,28 +91,10 @@ func extract(c *call, in extractArguments) (_ any, err error) {
 	return reply{fields: []any{found, more}}, nil
 }
 
-// fitting returns the first items whose JSON is within room characters.
-func fitting[T any](items []T, room int) []T {
-	for i, item := range items {
-		if room -= browser.Length(string(encode(item))) + 1; room < 0 {
-			return items[:i]
-		}
-	}
-	return items
-}
-
-// saveRows never replaces a file: a name that is taken gets a number.
 func saveRows(path string, in recipeArguments, rows []map[string]any) (string, error) {
 	names := make([]string, len(in.Fields))
 	for i, f := range in.Fields {
 		names[i] = f.Name
 	}
-	file, err := guard.UniqueFile(filepath.Dir(path), filepath.Base(path))
-	if err != nil {
-		return "", err
-	}
-	if err := errors.Join(reader.WriteRows(file, path, names, rows), file.Close()); err != nil {
-		return "", errors.Join(err, os.Remove(file.Name()))
-	}
-	return file.Name(), nil
+	return saveNew(path, func(file io.Writer) error { return reader.WriteRows(file, path, names, rows) })
 }

@@ -163,6 +163,20 @@ func TestKilledBrowserAndRenderer(t *testing.T) {
 	c.OK("list_pages", nil).Is("pages.0.pageId", "page-3")
 }
 
+func TestRestartKeepsTheEngine(t *testing.T) {
+	mirror := browsertest.NewSite(t)
+	mirror.Handle("*", http.NotFound)
+	c, site := own(t, func(c *tools.Config) {
+		t.Setenv("PATH", filepath.Dir(c.Browser.Path)+string(os.PathListSeparator)+os.Getenv("PATH"))
+		c.Browser.Path, c.Browser.Source.Mirror = "", mirror.URL
+	})
+	c.Go(site.URL).Has("fallback")
+	asked := len(mirror.Requests(""))
+	kill(t, c.OK("get_status", nil).Get("pid").Int())
+	c.Go(site.URL).Is("status", 200).Lacks("fallback")
+	same(t, asked > 0 && len(mirror.Requests("")) == asked, true)
+}
+
 func TestEndlessLoop(t *testing.T) {
 	t.Parallel()
 	c, site := own(t, func(*tools.Config) {})

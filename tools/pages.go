@@ -1,7 +1,5 @@
 package tools
 
-import "github.com/chromiumfishmcp/chromiumfish-mcp/browser"
-
 func pageTools() []*tool {
 	return []*tool{
 		define(tool{name: "list_pages", about: "List the open pages. Does not start the browser."},
@@ -58,11 +56,9 @@ func (c *call) openPage(address string) (_ any, err error) {
 	if address == "" {
 		return c.page.Info(c.ctx), nil
 	}
-	unlock, err := c.page.Lock(c.ctx)
-	if err != nil {
+	if err := c.hold(c.page); err != nil {
 		return nil, err
 	}
-	defer unlock()
 	result, err := c.page.Navigate(c.ctx, address)
 	if err != nil {
 		// The caller never learns the page's id, so it must not stay.
@@ -71,38 +67,4 @@ func (c *call) openPage(address string) (_ any, err error) {
 	}
 	info := c.page.Info(c.ctx)
 	return action{result, object{"pageId": info.PageID, "current": info.Current}}, nil
-}
-
-func navigationTools() []*tool {
-	moving := func(name, about string) tool {
-		return tool{name: name, about: about, effect: changes, page: holdsPage, replay: replayed}
-	}
-	return []*tool{
-		define(tool{
-			name: "navigate", about: "Load an http or https URL and report its HTTP status. Also recovers a crashed or hung page.",
-			effect: changes, page: loadsPage, replay: replayed,
-		},
-			func(c *call, in struct {
-				URL string `json:"url"`
-				acting
-			},
-			) (any, error) {
-				return acted(c.page.Navigate(c.ctx, in.URL))
-			}),
-		define(moving("navigate_back", "Go back in the page's history."),
-			func(c *call, _ acting) (any, error) { return acted(c.page.Traverse(c.ctx, -1)) }),
-		define(moving("navigate_forward", "Go forward in the page's history."),
-			func(c *call, _ acting) (any, error) { return acted(c.page.Traverse(c.ctx, 1)) }),
-		define(moving("reload", "Load the page again."),
-			func(c *call, _ acting) (any, error) { return acted(c.page.Reload(c.ctx)) }),
-	}
-}
-
-func (t targeted) target() browser.Target {
-	return browser.Target{Selector: t.Target, FrameID: t.FrameID}
-}
-
-// echo adds the target to an action's result.
-func (t targeted) echo(result browser.Result, err error) (any, error) {
-	return action{result, object{"target": t.Target}}, err
 }

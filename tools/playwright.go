@@ -93,8 +93,3 @@ func (p *playwright) swapFileInput(target string) (previous string) {
 	previous, p.fileInput = p.fileInput, target
 	return previous
 }
-
-// completed is the reply of a step that is no action of the page's.
-func completed(fields object) reply {
-	return reply{fields: []any{object{"ok": true, "outcome": browser.Completed}, fields}}
-}

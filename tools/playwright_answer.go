@@ -3,14 +3,11 @@ package tools
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"path/filepath"
-	"regexp"
+	"io"
 	"strings"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
-	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/guard"
 )
 
 // outlineUse says whether an action's answer ends with the outline. One that navigated always does.
@@ -26,32 +23,6 @@ const (
 	cutResult     = "[truncated: over --max-text-chars]"
 	cutOutline    = "[truncated. Search with browser_find, or give browser_snapshot a target, depth or filename]"
 )
-
-var (
-	playwrightNames = map[string]string{
-		"upload_file with the same target": "browser_file_upload", "upload_file": "browser_file_upload", "handle_dialog": "browser_handle_dialog",
-		"wait_for": "browser_wait_for", "navigate_back": "browser_navigate_back", "type_text": "browser_type", "press_key": "browser_press_key",
-		"select_option": "browser_select_option", "set_checked": "browser_fill_form", "fill_form": "browser_fill_form",
-		"Call navigate": "Call browser_navigate", "Call navigate or reload": "Call browser_navigate", "navigate, reload": "browser_navigate",
-		"list_pages": "browser_tabs", "open_page": "browser_tabs", "select_page": "browser_tabs", "close_page": "browser_tabs",
-	}
-	// quotedOrName passes over quoted text, which is the page's.
-	quotedOrName = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|Call navigate(?: or reload)?|navigate, reload|\b[a-z]+_[a-z]+\b(?: with the same target)?`)
-)
-
-// renamed makes a message's advice name the tools that the client has.
-func renamed(message string) string {
-	return quotedOrName.ReplaceAllStringFunc(message, func(found string) string { return cmp.Or(playwrightNames[found], found) })
-}
-
-func (c *call) inPlaywrightTerms(err error) *browser.Error {
-	failure := browser.AsError(err, browser.NotStarted)
-	failure.Message = browser.Clip(c.server.mask.text(renamed(failure.Message)), c.server.config.MaxTextChars/2)
-	if len(reply{failure: failure}.value()) > c.server.config.MaxTextChars {
-		failure.Details = object{"truncated": true}
-	}
-	return failure
-}
 
 // within masks a text and fits it into room. It ends with the footer if it is cut, or was already.
 func (c *call) within(text string, room int, wasCut bool, footer string) string {
@@ -155,13 +126,12 @@ func (c *call) deliver(to toFile, produce func() (string, error)) (_ any, err er
 	return resultHeading + link, err
 }
 
-// saveResult writes a new file for its owner alone, and returns the line that tells of it.
+// saveResult writes a new file, and returns the line that tells of it.
 func saveResult(path string, content []byte) (string, error) {
-	file, err := guard.UniqueFile(filepath.Dir(path), filepath.Base(path))
-	if err == nil {
-		_, err = file.Write(content)
-		path, err = file.Name(), errors.Join(err, file.Close())
-	}
+	path, err := saveNew(path, func(file io.Writer) error {
+		_, err := file.Write(content)
+		return err
+	})
 	if err != nil {
 		return "", browser.AsError(fmt.Errorf("the result could not be saved: %w. Give another filename", err), browser.Partial)
 	}

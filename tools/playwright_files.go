@@ -88,5 +88,5 @@ func drop(c *call, in dropArguments, _ []step) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.pageState(c.conclude(action{Result: result}), withOutline)
+	return c.pageState(c.concludeAction(action{Result: result}), withOutline)
 }

@@ -160,6 +160,13 @@ func TestPlaywrightResults(t *testing.T) {
 		c.Fails("browser_tabs", args{"action": "select", "index": 1}, "no_such_page", "not_started")
 	})
 
+	part("advice", func(*testing.T) {
+		visit(`<input readonly aria-label="needs its frameId, type_text"><input type="checkbox">`)
+		c.Fails("browser_type", args{"target": "input", "text": "x"}, "read_only", "not_started").Has("browser_select_option", "needs its frameId, type_text")
+		c.Fails("browser_type", args{"target": "[type=checkbox]", "text": "x"}, "wrong_element", "not_started").Has("Use browser_fill_form")
+		c.Fails("browser_click", args{"target": "#absent"}, "not_found", "not_started").Has("needs its ref").Lacks("frameId")
+	})
+
 	part("resize", func(*testing.T) {
 		for _, side := range []int{9000, 10} {
 			c.OK("browser_resize", args{"width": side, "height": side}).Has("nearest size")
@@ -214,6 +221,7 @@ func TestPlaywrightConfirm(t *testing.T) {
 	pay := args{"target": outlineRef(t, page, "Pay")}
 	c.Fails("browser_click", pay, "declined", "not_started")
 	c.Fails("browser_type", args{"target": "input", "text": "x"}, "declined", "not_started")
+	c.Fails("browser_type", args{"target": "input", "text": strings.Repeat("x", 9000)}, "limit", "not_started").Has("approval")
 	c.Fails("browser_drop", args{"target": "input", "paths": []string{"a.txt"}}, "declined", "not_started")
 	c.OK("browser_click", pay)
 	told(t, site, "paid")

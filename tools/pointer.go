@@ -41,11 +41,6 @@ type scrollArguments struct {
 	acting
 }
 
-// input declares a tool that sends input to the page.
-func input(name string, least mode, e effect, about string) tool {
-	return tool{name: name, about: about, effect: e, mode: least, page: holdsPage, replay: replayed}
-}
-
 func pointerTools() []*tool {
 	return []*tool{
 		define(input("click", act, changes, "Click an element once it is visible, stable, enabled and not covered, and report what changed."),

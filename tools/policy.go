@@ -27,8 +27,8 @@ func (m mode) String() string { return modeNames[m] }
 
 func (s *Server) checkPolicy() error {
 	c := s.config
-	at := slices.Index(modeNames, cmp.Or(c.Mode, "act"))
-	if s.mode = mode(at); at < 0 {
+	s.mode = mode(slices.Index(modeNames, cmp.Or(c.Mode, "act")))
+	if s.mode < read {
 		return fmt.Errorf("--mode is read, draft or act, not %q", c.Mode)
 	}
 	if !slices.Contains([]string{"", "default", "playwright"}, c.Toolset) {
@@ -39,12 +39,8 @@ func (s *Server) checkPolicy() error {
 			return fmt.Errorf("--caps has no group %q. The groups are %s and all", group, strings.Join(groupNames, ", "))
 		}
 	}
-	known := allTools()
-	if c.Toolset == "playwright" {
-		known = append(known, playwrightTools()...)
-	}
 	for _, name := range c.Confirm {
-		if !slices.ContainsFunc(known, func(t *tool) bool { return t.name == name }) {
+		if s.known[name] == nil {
 			return fmt.Errorf("--confirm names %q, which is no tool. Give names such as click,upload_file,evaluate", name)
 		}
 	}
@@ -76,17 +72,10 @@ func (s *Server) refusal(t *tool) error {
 	return nil
 }
 
-// lookUp finds a published tool or, for a call that the server makes itself, one of its own.
+// lookUp finds a published tool or, for a call that the server makes itself, any that the policy allows.
 func (s *Server) lookUp(name string, internal bool) (*tool, error) {
-	if at := slices.IndexFunc(s.published, func(t *tool) bool { return t.name == name }); at >= 0 {
-		return s.published[at], nil
-	}
-	t := s.own[name]
-	if at := slices.IndexFunc(playwrightTools(), func(t *tool) bool { return t.name == name }); at >= 0 && s.config.Toolset == "playwright" {
-		t = playwrightTools()[at]
-	}
-	if t != nil {
-		if err := s.refusal(t); err != nil || internal {
+	if t := s.known[name]; t != nil {
+		if err := s.refusal(t); err != nil || internal || slices.Contains(s.published, t) {
 			return t, err
 		}
 	}

@@ -178,3 +178,8 @@ func TestBatch(t *testing.T) {
 	c.Fails("batch", args{"resume": unknown.Str("token")}, "decision_needed", "not_started")
 	c.Fails("batch", args{"steps": []args{step("solve_challenge", nil)}}, "batch_stopped", "not_started").Is("steps.0.result.code", "tool_disabled")
 }
+
+func TestEndlessFeedWithoutRowsIsNotComplete(t *testing.T) {
+	c, _ := showing(t, `<p class="row">Only</p><div id="adverts" style="height:3000px"></div><script>onscroll = () => adverts.style.height = scrollY + 3000 + 'px'</script>`)
+	c.OK("extract", args{"rows": ".row", "scroll": true, "fields": []args{{"name": "t"}}}).Is("complete", false).Is("rowCount", 1).Has("no new row")
+}

@@ -24,7 +24,7 @@ func (s *Server) Replay(ctx context.Context, recording []byte, out io.Writer) er
 	}
 	// A mistake in a late step must not leave the early ones done.
 	for i, st := range recorded.Steps {
-		if t := s.own[st.Tool]; t == nil {
+		if t := s.known[st.Tool]; t == nil {
 			return failure(i, fmt.Errorf("there is no tool %q. No step was run", st.Tool))
 		} else if err := t.schema.RefuseUnknown("", st.Arguments); err != nil {
 			return failure(i, fmt.Errorf("%w. No step was run", err))

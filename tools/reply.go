@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"strings"
 
@@ -106,4 +107,18 @@ func merge(parts ...any) json.RawMessage {
 		}
 	}
 	return append(append([]byte{'{'}, bytes.Join(members, []byte{','})...), '}')
+}
+
+type object = map[string]any
+
+func failed(err error) reply {
+	if q, ok := errors.AsType[question](err); ok {
+		return reply{question: q.result}
+	}
+	return reply{failure: browser.AsError(err, browser.NotStarted)}
+}
+
+// completed is the reply of a call that changed something, but is no action of the page's.
+func completed(fields object) reply {
+	return reply{fields: []any{object{"ok": true, "outcome": browser.Completed}, fields}}
 }

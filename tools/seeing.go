@@ -59,9 +59,6 @@ func seeingTools() []*tool {
 	}
 }
 
-// textLimit is the length that a call asked for, within --max-text-chars.
-func (c *call) textLimit(asked int) int { return min(asked, c.server.config.MaxTextChars) }
-
 func (c *call) snapshotOptions(elements, chars int) browser.SnapshotOptions {
 	return browser.SnapshotOptions{MaxElements: elements, MaxChars: c.textLimit(chars)}
 }

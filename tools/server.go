@@ -49,8 +49,8 @@ type Server struct {
 	mode    mode
 	browser *browser.Browser
 	mcp     *server.MCPServer
-	// own holds all of the server's own tools, switched on or not; published, those that clients see.
-	own       map[string]*tool
+	// known holds our own tools and the toolset's, switched on or not; published, those that clients see.
+	known     map[string]*tool
 	published []*tool
 
 	mask      *masker
@@ -85,21 +85,22 @@ func (c Config) Check() error {
 
 func newServer(config Config) (*Server, error) {
 	config.MaxTextChars = cmp.Or(config.MaxTextChars, 50_000)
-	s := &Server{config: config, own: map[string]*tool{}, mask: config.masker()}
+	s := &Server{config: config, known: map[string]*tool{}, mask: config.masker()}
 	own := allTools()
-	for _, t := range own {
-		s.own[t.name] = t
+	offered := slices.Clone(own)
+	if config.Toolset == "playwright" {
+		// What a flag adds has no Playwright name, apart from uploads and evaluate.
+		offered = append(playwrightTools(), slices.DeleteFunc(offered, func(t *tool) bool {
+			return slices.Contains([]string{"", "--upload-dir", "--allow-eval"}, t.flag)
+		})...)
+	}
+	for _, t := range slices.Concat(own, offered) {
+		s.known[t.name] = t
 	}
 	if err := s.checkPolicy(); err != nil {
 		return nil, err
 	}
-	if s.published = own; config.Toolset == "playwright" {
-		// What a flag adds has no Playwright name, apart from uploads and evaluate.
-		s.published = append(playwrightTools(), slices.DeleteFunc(own, func(t *tool) bool {
-			return slices.Contains([]string{"", "--upload-dir", "--allow-eval"}, t.flag)
-		})...)
-	}
-	s.published = slices.DeleteFunc(s.published, func(t *tool) bool { return s.refusal(t) != nil })
+	s.published = slices.DeleteFunc(offered, func(t *tool) bool { return s.refusal(t) != nil })
 	return s, nil
 }
 

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
-	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/guard"
 )
 
 const storage = "--caps storage"
@@ -83,15 +82,6 @@ func listCookies(c *call, in listCookiesArguments) (any, error) {
 	return listing("cookies", cookies, c.server.config.MaxTextChars), err
 }
 
-// listing returns as many items as fit, and says so if that is not all.
-func listing[T any](name string, items []T, room int) object {
-	fit := fitting(items, room-100)
-	if len(fit) < len(items) {
-		return object{name: fit, "truncated": true, "total": len(items)}
-	}
-	return object{name: fit}
-}
-
 func setCookies(c *call, in setCookiesArguments) (any, error) {
 	var state browser.StorageState
 	for _, given := range in.Cookies {
@@ -106,14 +96,6 @@ func setCookies(c *call, in setCookiesArguments) (any, error) {
 
 func stateSummary(state *browser.StorageState, more object) reply {
 	return reply{fields: []any{object{"ok": true, "outcome": browser.Completed, "cookies": len(state.Cookies), "origins": len(state.Origins)}, more}}
-}
-
-func (c *call) outputPath(name string) (string, error) {
-	path, err := guard.OutputPath(c.server.config.Browser.OutputDir, name)
-	if err != nil {
-		return "", browser.Errorf("invalid_argument", "%v", err)
-	}
-	return path, nil
 }
 
 func saveState(c *call, in stateArguments) (any, error) {

@@ -88,21 +88,7 @@ func (t *tool) declaration() mcp.Tool {
 	return declared
 }
 
-// The arguments that many tools share. The wrapper reads pageId and returnSnapshot itself.
-type (
-	onPage struct {
-		PageID string `json:"pageId,omitempty"`
-	}
-	acting struct {
-		ReturnSnapshot bool `json:"returnSnapshot,omitempty"`
-		onPage
-	}
-	inFrame struct {
-		FrameID string `json:"frameId,omitempty"`
-	}
-	targeted struct {
-		Target string `json:"target" about:"Ref or selector"`
-		inFrame
-	}
-	nothing struct{}
-)
+// input declares a tool that sends input to the page.
+func input(name string, least mode, e effect, about string) tool {
+	return tool{name: name, about: about, effect: e, mode: least, page: holdsPage, replay: replayed}
+}

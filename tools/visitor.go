@@ -144,9 +144,7 @@ func (v *visitor) observedVisit(ctx context.Context, parent *call, address strin
 	if err != nil {
 		r = reply{failure: browser.AsError(err, browser.Unknown)}
 	}
-	for _, o := range v.server.observers {
-		o.after(c, r)
-	}
+	v.server.observe(c, r)
 	return page, err
 }
 

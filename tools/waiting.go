@@ -51,24 +51,9 @@ func waitFor(c *call, in waitArguments) (any, error) {
 		}
 		condition.Time, limit = milliseconds(*given.TimeMs), milliseconds(*given.TimeMs)
 	}
-	stop := c.ticking(limit, "Waiting")
+	defer c.ticking(limit, "Waiting")()
 	result, err := c.page.WaitFor(c.ctx, condition, limit)
-	if stop(); err != nil {
-		return nil, err
-	}
-	return c.concludeInTurn(action{result, object{"kind": given.Kind}})
-}
-
-// concludeInTurn takes the page's turn only if the reply needs it, for a snapshot.
-func (c *call) concludeInTurn(a action) (any, error) {
-	if wanted, _ := c.arguments["returnSnapshot"].(bool); wanted {
-		unlock, err := c.page.Lock(c.ctx)
-		if err != nil {
-			return nil, err
-		}
-		defer unlock()
-	}
-	return c.conclude(a), nil
+	return action{result, object{"kind": given.Kind}}, err
 }
 
 func handleDialog(c *call, in dialogArguments) (any, error) {
@@ -76,18 +61,11 @@ func handleDialog(c *call, in dialogArguments) (any, error) {
 		return nil, browser.Errorf("secret_refused", "a secret can be typed only into a field, not into a dialog. Ask the user")
 	}
 	page, _ := c.page.DialogPage()
-	c.page = page
-	unlock, err := page.Lock(c.ctx)
-	if err != nil {
+	if err := c.hold(page); err != nil {
 		return nil, err
 	}
-	defer unlock()
 	if _, kind := page.DialogPage(); in.Accept && c.server.mode < act && (kind == "confirm" || kind == "prompt") {
 		return nil, browser.Errorf("mode_refused", "accepting a %s is not allowed in --mode %v. Dismiss it with accept false", kind, c.server.mode)
 	}
-	result, err := page.HandleDialog(c.ctx, in.Accept, in.PromptText)
-	if err != nil {
-		return nil, err
-	}
-	return c.conclude(action{Result: result}), nil
+	return acted(page.HandleDialog(c.ctx, in.Accept, in.PromptText))
 }
