@@ -2,24 +2,15 @@
 package process
 
 import (
-	"bytes"
-	"context"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/go-rod/rod/lib/cdp"
-)
-
-const (
-	keptLines = 30
-	maxLine   = 4096
 )
 
 // Transport carries CDP messages.
@@ -66,34 +57,6 @@ func start(c Command, transportFlag string, files ...*os.File) (*Process, error)
 	return p, nil
 }
 
-// StartOnPort connects over a loopback port, for systems that can't hand a child extra pipes.
-func StartOnPort(ctx context.Context, c Command) (*Process, error) {
-	portFile := filepath.Join(c.ProfileDir, "DevToolsActivePort")
-	_ = os.Remove(portFile)
-	p, err := start(c, "--remote-debugging-port=0")
-	if err != nil {
-		return nil, err
-	}
-	for {
-		written, _ := os.ReadFile(portFile)
-		if port, path, ok := strings.Cut(strings.TrimSpace(string(written)), "\n"); ok {
-			socket := &cdp.WebSocket{}
-			if socket.Connect(ctx, "ws://127.0.0.1:"+strings.TrimSpace(port)+path, nil) == nil {
-				p.Transport = socket
-				return p, nil
-			}
-		}
-		select {
-		case <-time.After(20 * time.Millisecond):
-		case <-p.exited:
-			return nil, p.Diagnose()
-		case <-ctx.Done():
-			p.Stop(0)
-			return nil, context.Cause(ctx)
-		}
-	}
-}
-
 // PID is the id of the browser's main process.
 func (p *Process) PID() int { return p.cmd.Process.Pid }
 
@@ -111,30 +74,4 @@ func (p *Process) Stop(grace time.Duration) {
 	if p.Transport != nil {
 		_ = p.Transport.Close()
 	}
-}
-
-// tail keeps the last lines written to it.
-type tail struct {
-	onLine  func(string)
-	mu      sync.Mutex
-	partial []byte
-	lines   []string
-}
-
-func (t *tail) Write(data []byte) (int, error) {
-	for piece := range bytes.Lines(data) {
-		t.partial = append(t.partial, piece[:min(len(piece), maxLine-len(t.partial))]...)
-		if !bytes.HasSuffix(piece, []byte("\n")) {
-			continue
-		}
-		line := strings.TrimSpace(string(t.partial))
-		t.partial = t.partial[:0]
-		t.mu.Lock()
-		t.lines = append(t.lines[max(0, len(t.lines)-keptLines):], line)
-		t.mu.Unlock()
-		if t.onLine != nil {
-			t.onLine(line)
-		}
-	}
-	return len(data), nil
 }

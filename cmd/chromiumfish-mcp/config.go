@@ -1,0 +1,155 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/guard"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/proxy"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/download"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/persona"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/tools"
+)
+
+// config checks the options and reads the files that they name. It starts nothing.
+func (o *options) config() (tools.Config, error) {
+	o.Version = version
+	for _, step := range []func() error{o.checkChoices, o.parsePersona, o.parseNetwork, o.readFiles} {
+		if err := step(); err != nil {
+			return tools.Config{}, err
+		}
+	}
+	b := &o.Browser
+	b.Fast, b.MaxDownload = o.pace == "fast", o.maxDownloadMB<<20
+	if o.AllowAgent {
+		b.Agent = &browser.Agent{URL: os.Getenv("OPENAI_API_BASE"), Key: os.Getenv("OPENAI_API_KEY"), Model: os.Getenv("OPENAI_API_MODEL")}
+	}
+	return o.Config, cmp.Or(b.Source.Validate(), o.Check())
+}
+
+// flagged names the flag in an error about its value.
+func flagged(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("--%s: %w", name, err)
+}
+
+func (o *options) checkChoices() error {
+	b := &o.Browser
+	oneOf := func(name string, value *string, choices ...string) error {
+		if *value = strings.ToLower(strings.TrimSpace(*value)); !slices.Contains(choices, *value) {
+			return fmt.Errorf("--%s takes %s, not %q", name, strings.Join(choices, ", "), *value)
+		}
+		return nil
+	}
+	err := cmp.Or(oneOf("engine", &b.Engine, "auto", "chromiumfish", "system"), oneOf("pace", &o.pace, "human", "fast"), oneOf("dialogs", &b.Dialogs, "ask", "accept", "dismiss"))
+	for i := range b.Block {
+		err = cmp.Or(err, oneOf("block", &b.Block[i], "images", "fonts", "media"))
+	}
+	for _, list := range [][]string{o.Caps, o.Confirm} {
+		for i := range list {
+			list[i] = strings.ToLower(strings.TrimSpace(list[i]))
+		}
+	}
+	o.Mode, o.Toolset = strings.ToLower(o.Mode), strings.ToLower(o.Toolset)
+	switch {
+	case o.MaxTextChars < 1000 || o.MaxTextChars > 1_000_000:
+		return errors.New("--max-text-chars takes a number from 1000 to 1000000")
+	case o.maxDownloadMB < 1 || o.maxDownloadMB > 1<<20:
+		return errors.New("--max-download-mb takes a number from 1 to 1048576")
+	}
+	for _, arg := range b.Args {
+		name, _, _ := strings.Cut(arg, "=")
+		if !strings.HasPrefix(name, "--") {
+			return errors.New("--browser-arg takes a switch that starts with --, as in --browser-arg=--disable-gpu")
+		}
+		if instead := map[string]string{"--user-data-dir": "--profile-dir", "--proxy-server": "--proxy"}[name]; instead != "" {
+			return fmt.Errorf("--browser-arg can't set %s. Use %s", name, instead)
+		}
+	}
+	return err
+}
+
+func (o *options) parsePersona() (err error) {
+	p := &o.Browser.Persona
+	if o.windowSize != "" {
+		if p.Window, err = persona.ParseSize(o.windowSize); err != nil {
+			return flagged("window-size", err)
+		}
+	}
+	if o.geolocation != "" {
+		position, err := persona.ParsePosition(o.geolocation)
+		if p.Position = &position; err != nil {
+			return flagged("geolocation", err)
+		}
+	}
+	if o.Browser.LookupURL != "" {
+		_, err = guard.ParseURL(o.Browser.LookupURL)
+	}
+	return cmp.Or(p.Validate(), flagged("timezone", persona.ValidateZone(o.Browser.Timezone)), flagged("ip-lookup-url", err))
+}
+
+func (o *options) parseNetwork() (err error) {
+	b := &o.Browser
+	if b.Hosts, err = guard.ParseHosts(o.hosts); err != nil {
+		return flagged("allowed-host", err)
+	}
+	if b.AssetHosts, err = guard.ParseHosts(o.assetHosts); err != nil {
+		return flagged("asset-host", err)
+	}
+	switch {
+	case b.StrictHosts && b.Hosts.Empty():
+		return errors.New("--strict-hosts needs at least one --allowed-host")
+	case !b.StrictHosts && !b.AssetHosts.Empty():
+		return errors.New("--asset-host has an effect only with --strict-hosts. Add that, or drop it")
+	}
+	for _, text := range o.logins {
+		login, err := browser.ParseLogin(text)
+		if b.Logins = append(b.Logins, login); err != nil {
+			return flagged("http-auth", err)
+		}
+	}
+	if o.proxy != "" {
+		b.Proxy, err = proxy.ParseUpstream(o.proxy)
+	}
+	return flagged("proxy", err)
+}
+
+func (o *options) readFiles() (err error) {
+	b := &o.Browser
+	if b.Path = cmp.Or(b.Path, os.Getenv("CHROME_BIN")); strings.HasPrefix(b.Path, "~") {
+		if b.Path, err = expandPath(b.Path); err != nil {
+			return flagged("chrome-path", err)
+		}
+	}
+	for i := 0; i < len(o.uploadDirs) && err == nil; i++ {
+		o.uploadDirs[i], err = expandPath(o.uploadDirs[i])
+	}
+	if err == nil {
+		o.Uploads, err = guard.NewRoots(o.uploadDirs)
+	}
+	if err != nil {
+		return flagged("upload-dir", err)
+	}
+	if o.secrets != "" {
+		if o.Secrets, err = tools.ReadSecrets(o.secrets); err != nil {
+			return flagged("secrets", err)
+		}
+	}
+	if o.storageState != "" {
+		if b.StorageState, err = tools.ReadStorageState(o.storageState); err != nil {
+			return flagged("storage-state", err)
+		}
+	}
+	if cache, err := download.CacheDir(); b.OutputDir == "" && err == nil {
+		b.OutputDir = filepath.Join(cache, "mcp", "output")
+	}
+	return nil
+}

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/spf13/pflag"
+)
+
+const environmentPrefix = "CHROMIUMFISH_MCP_"
+
+func environmentName(flag string) string {
+	return environmentPrefix + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
+}
+
+// itemStarts tells where the next item begins in lists whose items may hold commas themselves.
+var itemStarts = map[string]*regexp.Regexp{"browser-arg": regexp.MustCompile(`^\s*--`), "http-auth": regexp.MustCompile(`^\s*[\w.:\[\]/-]+=[^:]*:`)}
+
+func (l *commandLine) readEnvironment() (err error) {
+	l.all.VisitAll(func(flag *pflag.Flag) {
+		text := os.Getenv(environmentName(flag.Name))
+		if flag.Changed || text == "" || flag.Shorthand == "h" || flag.Shorthand == "V" {
+			return
+		}
+		values := []string{text}
+		if _, isList := flag.Value.(pflag.SliceValue); isList {
+			values = splitList(text, itemStarts[flag.Name])
+		}
+		if flag.Value.Type() == "bool" {
+			values[0] = strings.NewReplacer("yes", "true", "no", "false", "on", "true", "off", "false").Replace(strings.ToLower(strings.TrimSpace(text)))
+		}
+		if len(values) == 0 {
+			err = errors.Join(err, fmt.Errorf("%s has no entries. Give some, or unset it", environmentName(flag.Name)))
+		}
+		for _, value := range values {
+			if setErr := l.all.Set(flag.Name, value); setErr != nil {
+				err = errors.Join(err, fmt.Errorf("%s: %w", environmentName(flag.Name), setErr))
+			}
+		}
+	})
+	return err
+}
+
+// mistypedVariables refuses near misses, as ALLOWED_HOSTS would silently leave the guard off. Other names pass:
+// container systems make up their own from a service's name.
+func mistypedVariables() (err error) {
+	var known []string
+	for _, c := range commands() {
+		newCommandLine(c).all.VisitAll(func(flag *pflag.Flag) { known = append(known, environmentName(flag.Name)) })
+	}
+	for _, variable := range os.Environ() {
+		name, value, _ := strings.Cut(variable, "=")
+		if value == "" || !strings.HasPrefix(name, environmentPrefix) || slices.Contains(known, name) {
+			continue
+		}
+		if at := slices.IndexFunc(known, func(k string) bool { return levenshtein.ComputeDistance(strings.ToUpper(name), k) <= 1 }); at >= 0 {
+			err = errors.Join(err, fmt.Errorf("%s sets no flag. Did you mean %s?", name, known[at]))
+		}
+	}
+	return err
+}
+
+func splitList(text string, itemStart *regexp.Regexp) (items []string) {
+	for piece := range strings.SplitSeq(text, ",") {
+		if itemStart != nil && len(items) > 0 && !itemStart.MatchString(piece) {
+			items[len(items)-1] += "," + piece
+		} else if piece = strings.TrimSpace(piece); piece != "" {
+			items = append(items, piece)
+		}
+	}
+	return items
+}
