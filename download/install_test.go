@@ -13,14 +13,16 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 )
 
 // publishForHost serves a build for the platform that runs the test.
 func publishForHost(t *testing.T, m *mirror, members ...member) (archive string) {
 	r, err := m.source(t).resolve()
-	check(t, err)
+	expect.NoError(t, err)
 	slug, err := r.slug()
-	check(t, err)
+	expect.NoError(t, err)
 	archive = "/v1.2/chromiumfish-1.2-" + slug + ".tar.gz"
 	m.publish(archive, tarGz(t, members...))
 	return archive
@@ -28,7 +30,7 @@ func publishForHost(t *testing.T, m *mirror, members ...member) (archive string)
 
 func TestInstalledBuildRunsAndIsThenCached(t *testing.T) {
 	browser, err := SystemBrowser()
-	check(t, err)
+	expect.NoError(t, err)
 	m := newMirror(t)
 	publishForHost(t, m, file("top/chrome", "#!/bin/sh\nexec '"+browser+"' \"$@\"\n"))
 	source := m.source(t)
@@ -37,7 +39,7 @@ func TestInstalledBuildRunsAndIsThenCached(t *testing.T) {
 	}
 	var done, total int64
 	path, err := source.Install(t.Context(), func(d, n int64) { done, total = d, n })
-	check(t, err)
+	expect.NoError(t, err)
 	if done == 0 || done != total {
 		t.Errorf("last progress = %d of %d", done, total)
 	}
@@ -46,7 +48,7 @@ func TestInstalledBuildRunsAndIsThenCached(t *testing.T) {
 	}
 	m.Close()
 	again, err := source.Install(t.Context(), nil)
-	check(t, err)
+	expect.NoError(t, err)
 	if cached, _ := source.Cached(); cached != path || again != path {
 		t.Errorf("installed %s, then found %s and %s", path, cached, again)
 	}
@@ -97,7 +99,7 @@ func TestOnlyAnAbsentReleaseIsUnavailable(t *testing.T) {
 			r := onLinux(t, source)
 			r.limits.reach, r.limits.idle, r.limits.archive = time.Second, 1500*time.Millisecond, 8000
 			_, err := r.install(t.Context(), nil)
-			wantError(t, err, c.text)
+			expect.Error(t, err, c.text)
 			if errors.Is(err, ErrUnavailable) != c.unavailable || strings.Contains(err.Error(), "hunter2") {
 				t.Errorf("error = %v, want unavailable = %v and no password", err, c.unavailable)
 			}
@@ -113,7 +115,7 @@ func TestClosedPortAndUnknownPlatformAreUnavailable(t *testing.T) {
 	for arch, text := range map[string]string{"amd64": "can't connect", "riscv64": "linux/riscv64"} {
 		r.goarch = arch
 		_, err := r.install(t.Context(), nil)
-		wantError(t, err, text)
+		expect.Error(t, err, text)
 		if !errors.Is(err, ErrUnavailable) {
 			t.Errorf("%v is not ErrUnavailable", err)
 		}
@@ -133,7 +135,7 @@ func TestRedirectedAndGzipLabelledArchiveWithWindowsChecksum(t *testing.T) {
 	r := onLinux(t, m.source(t))
 	var total int64
 	_, err := r.install(t.Context(), func(_, n int64) { total = n })
-	check(t, err)
+	expect.NoError(t, err)
 	wantFiles(t, r.cache, "1.2/linux-x64/chrome")
 	if total != -1 {
 		t.Errorf("total = %d for an unknown size", total)
@@ -143,8 +145,8 @@ func TestRedirectedAndGzipLabelledArchiveWithWindowsChecksum(t *testing.T) {
 func TestRedirectMayNotDropTLS(t *testing.T) {
 	from, _ := http.NewRequest(http.MethodGet, "https://localhost/a", nil)
 	to, _ := http.NewRequest(http.MethodGet, "http://localhost/a", nil)
-	wantError(t, checkRedirect(to, []*http.Request{from}), "from https to http")
-	check(t, checkRedirect(from, []*http.Request{to}))
+	expect.Error(t, checkRedirect(to, []*http.Request{from}), "from https to http")
+	expect.NoError(t, checkRedirect(from, []*http.Request{to}))
 }
 
 func TestRacingInstallsShareOneDownload(t *testing.T) {
@@ -181,7 +183,7 @@ func TestKilledInstallIsSweptAndItsLockFreed(t *testing.T) {
 	source := m.source(t)
 	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
 	child.Env = append(os.Environ(), "DOWNLOAD_TEST_MIRROR="+m.URL, "DOWNLOAD_TEST_CACHE="+source.CacheDir)
-	check(t, child.Start())
+	expect.NoError(t, child.Start())
 	select {
 	case <-started:
 	case <-time.After(time.Minute):
@@ -190,20 +192,20 @@ func TestKilledInstallIsSweptAndItsLockFreed(t *testing.T) {
 	publishForHost(t, m, file("chrome", "program"))
 
 	r, err := source.resolve()
-	check(t, err)
+	expect.NoError(t, err)
 	r.limits.lock = time.Millisecond
 	_, err = r.install(t.Context(), nil)
-	wantError(t, err, "another process")
+	expect.Error(t, err, "another process")
 
 	kill := sync.OnceFunc(func() {
-		check(t, child.Process.Kill())
-		wantError(t, child.Wait(), "killed")
+		expect.NoError(t, child.Process.Kill())
+		expect.Error(t, child.Wait(), "killed")
 	})
 	// A waiter hears of the holder's bytes, and takes over when the holder dies.
 	path, err := source.Install(t.Context(), func(_, _ int64) { kill() })
-	check(t, err)
+	expect.NoError(t, err)
 	relative, err := filepath.Rel(source.CacheDir, path)
-	check(t, err)
+	expect.NoError(t, err)
 	wantFiles(t, source.CacheDir, relative)
 }
 
@@ -212,11 +214,11 @@ func TestLeftoversAreNeverTakenForABuild(t *testing.T) {
 	m.publish(linuxArchive, tarGz(t, file("chrome", "program")))
 	r := onLinux(t, m.source(t))
 	for _, name := range []string{"1.2/linux-x64/half.pak", "1.2/.linux-x64.partial/tree/chrome", "1.1/.linux-x64.partial/download"} {
-		write(t, filepath.Join(r.cache, name), "old")
+		expect.Write(t, filepath.Join(r.cache, name), "old")
 	}
 	path, err := r.install(t.Context(), nil)
-	check(t, err)
-	if got := read(t, path); got != "program" {
+	expect.NoError(t, err)
+	if got := expect.Read(t, path); got != "program" {
 		t.Errorf("binary holds %q", got)
 	}
 	wantFiles(t, r.cache, "1.2/linux-x64/chrome")
@@ -250,13 +252,13 @@ func TestUnusableArchiveOrCache(t *testing.T) {
 	} {
 		m.publish(linuxArchive, archive)
 		_, err := r.install(t.Context(), nil)
-		wantError(t, err, text)
+		expect.Error(t, err, text)
 		wantFiles(t, r.cache)
 	}
-	write(t, filepath.Join(r.cache, "file"), "")
+	expect.Write(t, filepath.Join(r.cache, "file"), "")
 	r.cache = filepath.Join(r.cache, "file")
 	_, err := r.install(t.Context(), nil)
-	wantError(t, err, "set CHROMIUMFISH_CACHE_DIR")
+	expect.Error(t, err, "set CHROMIUMFISH_CACHE_DIR")
 }
 
 func TestWindowsBuildIsAZip(t *testing.T) {
@@ -265,7 +267,7 @@ func TestWindowsBuildIsAZip(t *testing.T) {
 	r := onLinux(t, m.source(t))
 	r.goos = "windows"
 	_, err := r.install(t.Context(), nil)
-	check(t, err)
+	expect.NoError(t, err)
 	wantFiles(t, r.cache, "1.2/win-x64/app/chrome.exe")
 }
 
@@ -276,14 +278,14 @@ func TestMacOSBuildIsSignedOnlyWhenItsSignatureFails(t *testing.T) {
 	for exit, want := range []string{always, always + "codesign --force --deep --sign - TREE/ChromiumFish.app\n"} {
 		tools := t.TempDir()
 		for _, name := range []string{"xattr", "codesign"} {
-			write(t, filepath.Join(tools, name), fmt.Sprintf("#!/bin/sh\necho %s \"$@\" >>\"$PATH/log\"\nexit %d\n", name, exit))
+			expect.WriteProgram(t, filepath.Join(tools, name), fmt.Sprintf("#!/bin/sh\necho %s \"$@\" >>\"$PATH/log\"\nexit %d\n", name, exit))
 		}
 		t.Setenv("PATH", tools)
 		r := onLinux(t, m.source(t))
 		r.goos, r.goarch = "darwin", "arm64"
 		_, err := r.install(t.Context(), nil)
-		check(t, err)
-		got := strings.ReplaceAll(read(t, filepath.Join(tools, "log")), filepath.Join(r.cache, "1.2/.mac-arm64.partial/tree"), "TREE")
+		expect.NoError(t, err)
+		got := strings.ReplaceAll(expect.Read(t, filepath.Join(tools, "log")), filepath.Join(r.cache, "1.2/.mac-arm64.partial/tree"), "TREE")
 		if got != want {
 			t.Errorf("ran\n%swant\n%s", got, want)
 		}
@@ -293,7 +295,7 @@ func TestMacOSBuildIsSignedOnlyWhenItsSignatureFails(t *testing.T) {
 func TestBinaryPriority(t *testing.T) {
 	dir := t.TempDir()
 	for _, better := range []string{"a/ChromiumFish", "a/b/chrome", "z/chrome", "a/b/c/chromiumfish", "chrome.exe", "chrome", "chromiumfish"} {
-		write(t, filepath.Join(dir, better), "")
+		expect.Write(t, filepath.Join(dir, better), "")
 		if got, _ := findBinary(dir); got != filepath.Join(dir, better) {
 			t.Errorf("found %s, want %s", got, better)
 		}

@@ -8,13 +8,15 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 )
 
 // These tests need the internet, and the first fetches a few hundred MB.
 
 func TestLiveReleaseInstallsAndRuns(t *testing.T) {
 	path, err := Source{CacheDir: t.TempDir()}.Install(t.Context(), nil)
-	check(t, err)
+	expect.NoError(t, err)
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	out, err := exec.CommandContext(ctx, path, "--version").CombinedOutput()
@@ -27,8 +29,8 @@ func TestLiveReleaseInstallsAndRuns(t *testing.T) {
 
 func TestLiveZoneDatabase(t *testing.T) {
 	path, err := Source{CacheDir: t.TempDir()}.ZoneDatabase(t.Context())
-	check(t, err)
-	if data := read(t, path); !strings.HasPrefix(data, "IP2TZ\x01") {
+	expect.NoError(t, err)
+	if data := expect.Read(t, path); !strings.HasPrefix(data, "IP2TZ\x01") {
 		t.Fatalf("%s starts with %.6q", path, data)
 	}
 }

@@ -13,9 +13,10 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"testing"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 )
 
 const linuxArchive = "/v1.2/chromiumfish-1.2-linux-x64.tar.gz"
@@ -74,7 +75,7 @@ func (m *mirror) source(t *testing.T) Source {
 
 func onLinux(t *testing.T, s Source) release {
 	r, err := s.resolve()
-	check(t, err)
+	expect.NoError(t, err)
 	r.goos, r.goarch = "linux", "amd64"
 	return r
 }
@@ -121,74 +122,42 @@ func (m member) header() *tar.Header {
 	return header
 }
 
-type failer interface {
-	Helper()
-	Fatal(...any)
-}
-
-func tarGz(t failer, members ...member) []byte {
+func tarGz(t expect.T, members ...member) []byte {
 	var out bytes.Buffer
 	compressed := gzip.NewWriter(&out)
 	archive := tar.NewWriter(compressed)
 	for _, m := range members {
-		check(t, archive.WriteHeader(m.header()))
+		expect.NoError(t, archive.WriteHeader(m.header()))
 		if m.kind == tar.TypeReg {
 			_, err := io.WriteString(archive, m.text)
-			check(t, err)
+			expect.NoError(t, err)
 		}
 	}
-	check(t, archive.Close())
-	check(t, compressed.Close())
+	expect.NoError(t, archive.Close())
+	expect.NoError(t, compressed.Close())
 	return out.Bytes()
 }
 
-func zipped(t failer, members ...member) []byte {
+func zipped(t expect.T, members ...member) []byte {
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)
 	for _, m := range members {
 		header := &zip.FileHeader{Name: m.name, Method: zip.Deflate}
 		header.SetMode(m.header().FileInfo().Mode())
 		w, err := archive.CreateHeader(header)
-		check(t, err)
+		expect.NoError(t, err)
 		_, err = io.WriteString(w, m.text)
-		check(t, err)
+		expect.NoError(t, err)
 	}
-	check(t, archive.Close())
+	expect.NoError(t, archive.Close())
 	return out.Bytes()
-}
-
-func check(t failer, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantError(t *testing.T, err error, text string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), text) {
-		t.Fatalf("error = %v, want one with %q", err, text)
-	}
-}
-
-func write(t *testing.T, path, text string) {
-	t.Helper()
-	check(t, os.MkdirAll(filepath.Dir(path), 0o755))
-	check(t, os.WriteFile(path, []byte(text), 0o755))
-}
-
-func read(t *testing.T, path string) string {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	check(t, err)
-	return string(data)
 }
 
 // wantFiles compares everything in dir but folders and lock files.
 func wantFiles(t *testing.T, dir string, want ...string) {
 	t.Helper()
 	var got []string
-	check(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+	expect.NoError(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && filepath.Ext(name) != ".lock" {
 			got = append(got, name)
 		}

@@ -4,11 +4,13 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 )
 
 func TestValidate(t *testing.T) {
 	for _, good := range []Source{{}, {Version: "149.0.7827.115"}, {Mirror: " HTTP://localhost:8080/a b/ "}} {
-		check(t, good.Validate())
+		expect.NoError(t, good.Validate())
 	}
 	for source, text := range map[Source]string{
 		{Version: ".."}:                   "not valid",
@@ -20,9 +22,9 @@ func TestValidate(t *testing.T) {
 		{Mirror: "https://"}:              "http or https",
 		{Mirror: "http://localhost/?a=b"}: "remove the part",
 	} {
-		wantError(t, source.Validate(), text)
+		expect.Error(t, source.Validate(), text)
 		_, err := source.resolve()
-		wantError(t, err, text)
+		expect.Error(t, err, text)
 	}
 }
 
@@ -33,7 +35,7 @@ func TestFieldsWinOverEnvironmentOverDefaults(t *testing.T) {
 	want := func(s Source, version string, caches ...string) {
 		t.Helper()
 		r, err := s.resolve()
-		check(t, err)
+		expect.NoError(t, err)
 		if r.version != version || !slices.Contains(caches, r.cache) {
 			t.Errorf("got %s in %s, want %s in %s", r.version, r.cache, version, caches)
 		}
@@ -60,9 +62,9 @@ func TestSystemBrowserPlaces(t *testing.T) {
 	}
 	candidates, howToInstall := systemBrowsers("linux")
 	_, err := firstInstalled([]string{"chromium"}, howToInstall)
-	wantError(t, err, "apt install chromium")
+	expect.Error(t, err, "apt install chromium")
 	for _, better := range []string{"chromium", "google-chrome"} {
-		write(t, filepath.Join(dir, better), "")
+		expect.WriteProgram(t, filepath.Join(dir, better), "")
 		if got, err := firstInstalled(candidates, howToInstall); got != filepath.Join(dir, better) {
 			t.Errorf("found %s, %v; want %s", got, err, better)
 		}

@@ -7,10 +7,12 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 )
 
 var formats = map[string]struct {
-	pack func(failer, ...member) []byte
+	pack func(expect.T, ...member) []byte
 	read archiveReader
 }{"tar.gz": {tarGz, readTarGz}, "zip": {zipped, readZip}}
 
@@ -18,10 +20,10 @@ var formats = map[string]struct {
 func unpackMembers(t *testing.T, format string, limits limits, members ...member) (string, error) {
 	dir := t.TempDir()
 	archive, tree := filepath.Join(dir, "archive"), filepath.Join(dir, "tree")
-	write(t, archive, string(formats[format].pack(t, members...)))
-	write(t, filepath.Join(dir, "outside"), "untouched")
+	expect.Write(t, archive, string(formats[format].pack(t, members...)))
+	expect.Write(t, filepath.Join(dir, "outside"), "untouched")
 	err := unpack(t.Context(), formats[format].read, archive, tree, limits)
-	if beside, _ := os.ReadDir(dir); len(beside) != 3 || read(t, filepath.Join(dir, "outside")) != "untouched" {
+	if beside, _ := os.ReadDir(dir); len(beside) != 3 || expect.Read(t, filepath.Join(dir, "outside")) != "untouched" {
 		t.Errorf("the archive wrote outside its folder: %v", beside)
 	}
 	return tree, err
@@ -38,11 +40,11 @@ func TestModesAndBundleLinksAreKept(t *testing.T) {
 			file("..data", "data"),
 			file("F/._Library", "attributes"),
 		)
-		check(t, err)
+		expect.NoError(t, err)
 		wantFiles(t, tree, "..data", "F/Library", "F/Versions/A/Library", "F/Versions/A/up", "F/Versions/Current")
 		for name, want := range map[string]fs.FileMode{"F/Library": 0o755, "F/Versions/Current/up": 0o644} {
 			info, err := os.Stat(filepath.Join(tree, name))
-			check(t, err)
+			expect.NoError(t, err)
 			if info.Mode() != want {
 				t.Errorf("%s: %s has mode %v, want %v", format, name, info.Mode(), want)
 			}
@@ -52,8 +54,8 @@ func TestModesAndBundleLinksAreKept(t *testing.T) {
 
 func TestHardLinkInsideIsKept(t *testing.T) {
 	tree, err := unpackMembers(t, "tar.gz", defaultLimits, file("./a/one", "text"), hardLink("two", "./a/one"))
-	check(t, err)
-	if got := read(t, filepath.Join(tree, "two")); got != "text" {
+	expect.NoError(t, err)
+	if got := expect.Read(t, filepath.Join(tree, "two")); got != "text" {
 		t.Errorf("link holds %q", got)
 	}
 }
@@ -81,7 +83,7 @@ func TestNothingLeavesTheFolder(t *testing.T) {
 			}
 			t.Run(format+" "+name, func(t *testing.T) {
 				_, err := unpackMembers(t, format, defaultLimits, members...)
-				wantError(t, err, "entry ")
+				expect.Error(t, err, "entry ")
 			})
 		}
 	}
@@ -92,10 +94,10 @@ func TestUnpackLimits(t *testing.T) {
 	for format := range formats {
 		small := limits{entries: 2, unpacked: 6}
 		_, err := unpackMembers(t, format, small, file("a", "123"), file("b", "456"))
-		check(t, err)
+		expect.NoError(t, err)
 		_, err = unpackMembers(t, format, small, file("a", "123"), file("b", "4567"))
-		wantError(t, err, "more than 6 bytes")
+		expect.Error(t, err, "more than 6 bytes")
 		_, err = unpackMembers(t, format, small, file("a", ""), file("b", ""), file("c", ""))
-		wantError(t, err, "more than 2 entries")
+		expect.Error(t, err, "more than 2 entries")
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 )
 
 const manifestPath = "/geoip-latest/latest.json"
@@ -40,13 +42,13 @@ func TestZoneDatabaseVersion(t *testing.T) {
 			}
 			source := m.source(t)
 			if manifest := filepath.Join(source.CacheDir, "geoip", "latest.json"); c.cached != "" {
-				write(t, manifest, c.cached)
-				check(t, os.Chtimes(manifest, time.Time{}, time.Now().Add(-c.age)))
+				expect.Write(t, manifest, c.cached)
+				expect.NoError(t, os.Chtimes(manifest, time.Time{}, time.Now().Add(-c.age)))
 			}
 			want := filepath.Join(source.CacheDir, "geoip", "ip2tz-"+c.want+".bin")
 			for _, state := range []string{"online", "offline"} {
 				got, err := source.ZoneDatabase(t.Context())
-				if err != nil || got != want || read(t, got) != "zones" {
+				if err != nil || got != want || expect.Read(t, got) != "zones" {
 					t.Fatalf("%s: got %s, %v; want %s", state, got, err, want)
 				}
 				m.Close()
@@ -61,7 +63,7 @@ func TestZoneDatabaseMustBeVerified(t *testing.T) {
 	m.handle(zoneFile(builtInZoneVersion), serve("zones"))
 	for _, text := range []string{"no checksum", "checksum mismatch"} {
 		_, err := source.ZoneDatabase(t.Context())
-		wantError(t, err, text)
+		expect.Error(t, err, text)
 		if errors.Is(err, ErrUnavailable) {
 			t.Errorf("%v is ErrUnavailable", err)
 		}
@@ -75,6 +77,6 @@ func TestBadZoneSettingIsNamed(t *testing.T) {
 	for _, variable := range []string{"CHROMIUMFISH_GEOIP_TTL", "CHROMIUMFISH_GEOIP_VERSION"} {
 		t.Setenv(variable, "../week")
 		_, err := source.ZoneDatabase(t.Context())
-		wantError(t, err, variable)
+		expect.Error(t, err, variable)
 	}
 }

@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files, which changes every user's persona")
@@ -47,13 +49,6 @@ func toJSON(t *testing.T, v any) string {
 		t.Fatal(err)
 	}
 	return string(data)
-}
-
-func wantError(t *testing.T, err error, part string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), part) {
-		t.Errorf("error = %v, want one with %q", err, part)
-	}
 }
 
 func wantAll(t *testing.T, got []string, want ...string) {
@@ -171,7 +166,7 @@ func TestRefusals(t *testing.T) {
 		{Options{}, Build{}, "unknown engine"},
 	} {
 		_, err := newOn(linux, c.options, c.build)
-		wantError(t, err, c.want)
+		expect.Error(t, err, c.want)
 	}
 	if id := identity(t, mac, Options{OS: "Mac"}, stock); id.OS != "mac" {
 		t.Errorf("the host's own OS gave %q", id.OS)

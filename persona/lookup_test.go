@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 )
 
 const sampleDatabase = "IP2TZ\x01" + "\x00\x00\x00\x00" + "\x00\x03" + "\x00\x00\x00\x03" + "\x00\x00\x00\x02" +
@@ -72,7 +74,7 @@ func TestLookupFailures(t *testing.T) {
 		"give a full one":    {URL: "json"},
 	} {
 		_, err := lookup.Zone(t.Context())
-		wantError(t, err, want)
+		expect.Error(t, err, want)
 	}
 }
 
@@ -101,7 +103,7 @@ func TestDatabaseRanges(t *testing.T) {
 	} {
 		got, err := zoneInDatabase(path, netip.MustParseAddr(address))
 		if want == "" {
-			wantError(t, err, "has no time zone for")
+			expect.Error(t, err, "has no time zone for")
 		} else if got != want {
 			t.Errorf("%s: got %q, %v, want %q", address, got, err, want)
 		}
@@ -115,6 +117,6 @@ func TestDamagedDatabase(t *testing.T) {
 	}
 	for _, content := range damaged {
 		_, err := zoneInDatabase(writeDatabase(t, content), netip.MustParseAddr("10.0.0.1"))
-		wantError(t, err, "is damaged")
+		expect.Error(t, err, "is damaged")
 	}
 }

@@ -1,6 +1,10 @@
 package persona
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
+)
 
 func TestParseSize(t *testing.T) {
 	for text, want := range map[string]Size{"320x240": {320, 240}, "16384X16384": {16384, 16384}, "800 × 600": {800, 600}} {
@@ -10,11 +14,11 @@ func TestParseSize(t *testing.T) {
 	}
 	for _, text := range []string{"", "800", "800,600", "-800x600", "800x600x2", "8.5x600", "99999999999999999999x600"} {
 		_, err := ParseSize(text)
-		wantError(t, err, "WIDTHxHEIGHT")
+		expect.Error(t, err, "WIDTHxHEIGHT")
 	}
 	for _, text := range []string{"0x0", "319x240", "320x239", "16385x240", "320x16385"} {
 		_, err := ParseSize(text)
-		wantError(t, err, "out of range")
+		expect.Error(t, err, "out of range")
 	}
 }
 
@@ -26,11 +30,11 @@ func TestParsePosition(t *testing.T) {
 	}
 	for _, text := range []string{"", "52.5", "52,5,13,4", "52.5N,13.4E"} {
 		_, err := ParsePosition(text)
-		wantError(t, err, "LAT,LNG")
+		expect.Error(t, err, "LAT,LNG")
 	}
 	for _, text := range []string{"139.7,35.7", "0,-180.1", "NaN,0", "0,Inf"} {
 		_, err := ParsePosition(text)
-		wantError(t, err, "out of range")
+		expect.Error(t, err, "out of range")
 	}
 }
 
@@ -43,6 +47,6 @@ func TestParseLocale(t *testing.T) {
 		}
 	}
 	for _, text := range []string{"german", "de-DE,de", "xx-YY", "und", "C", "de --no-sandbox"} {
-		wantError(t, Options{Locale: text}.Validate(), "unknown locale")
+		expect.Error(t, Options{Locale: text}.Validate(), "unknown locale")
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 )
 
 func TestValidateZone(t *testing.T) {
@@ -16,10 +18,10 @@ func TestValidateZone(t *testing.T) {
 		"europe/berlin": "Europe/Berlin", "America/New York": "America/New_York", "Tokyo": "Asia/Tokyo", "utc": "UTC",
 		"Africa/Dar_Es_Salaam": "Africa/Dar_es_Salaam", "Auto": "auto",
 	} {
-		wantError(t, ValidateZone(zone), `did you mean "`+meant+`"`)
+		expect.Error(t, ValidateZone(zone), `did you mean "`+meant+`"`)
 	}
 	for _, zone := range []string{"Mars/Olympus", "Local", "Europe", "GMT+2", "+02:00", "posix/UTC", "../etc/passwd", " "} {
-		wantError(t, ValidateZone(zone), "IANA name")
+		expect.Error(t, ValidateZone(zone), "IANA name")
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"flag"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,6 +13,8 @@ import (
 
 	"go.uber.org/goleak"
 	"pgregory.net/rapid"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 )
 
 func TestMain(m *testing.M) {
@@ -76,26 +77,10 @@ func mustRun(t rapid.TB, f Fetcher, o Options, urls ...string) Summary {
 	return summary
 }
 
-func read(t rapid.TB, path string) string {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
-}
-
-func write(t rapid.TB, path, text string) {
-	t.Helper()
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-}
-
 // recorded returns the output's URLs, sorted, and fails on a torn line.
 func recorded(t rapid.TB, path string) (urls []string) {
 	t.Helper()
-	for line := range strings.Lines(read(t, path)) {
+	for line := range strings.Lines(expect.Read(t, path)) {
 		var rec struct{ URL string }
 		if err := json.Unmarshal([]byte(line), &rec); err != nil || !strings.HasSuffix(line, "\n") {
 			t.Fatalf("torn line %.80q: %v", line, err)

@@ -13,6 +13,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/guard"
 )
 
@@ -50,7 +51,7 @@ func TestStoredFormat(t *testing.T) {
 	if want := (Summary{Total: 7, Done: 7, Succeeded: 2, Failed: 5, Refused: 2, Challenged: 1, Resumed: 6}); got != want || progress != want {
 		t.Errorf("got %+v and %+v, want %+v", got, progress, want)
 	}
-	if text := read(t, o.Output); text != storedFormat {
+	if text := expect.Read(t, o.Output); text != storedFormat {
 		t.Errorf("got\n%s", text)
 	}
 	for url, visits := range w.visits {
@@ -68,9 +69,9 @@ func TestOutputCutAtEveryByteIsFinished(t *testing.T) {
 	for cut := range len(want) + 1 {
 		w := linked(map[string][]string{"http://a.test/": {"http://a.test/no"}})
 		w.robots = func(string, int) (int, string, error) { return 200, "User-agent: *\nDisallow: /no", nil }
-		write(t, o.Output, want[:cut])
+		expect.Write(t, o.Output, want[:cut])
 		mustRun(t, w, o, "http://a.test/")
-		if got := read(t, o.Output); got != want {
+		if got := expect.Read(t, o.Output); got != want {
 			t.Fatalf("cut at %d: got\n%s", cut, got)
 		}
 	}
@@ -82,10 +83,10 @@ func TestAnyCrawlResumesToTheSameURLs(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		links := rapid.MapOfN(page, rapid.SliceOfN(page, 1, 4), 5, 13).Draw(t, "links")
 		o := Options{Output: path, Follow: true, Concurrency: 3, MaxDepth: rapid.IntRange(0, 3).Draw(t, "depth"), MaxPages: rapid.IntRange(0, 9).Draw(t, "pages")}
-		write(t, path, "")
+		expect.Write(t, path, "")
 		first := mustRun(t, linked(links), o, "http://a.test/0")
-		whole, want := read(t, path), recorded(t, path)
-		write(t, path, whole[:len(whole)*rapid.IntRange(0, 100).Draw(t, "percent")/100])
+		whole, want := expect.Read(t, path), recorded(t, path)
+		expect.Write(t, path, whole[:len(whole)*rapid.IntRange(0, 100).Draw(t, "percent")/100])
 		second := mustRun(t, linked(links), o, "http://a.test/0")
 		if second.Done != first.Done || len(recorded(t, path)) != first.Done {
 			t.Fatalf("%+v, then %+v", first, second)
@@ -133,13 +134,13 @@ func TestForeignOutputIsRefusedUntouched(t *testing.T) {
 		"notes", "url\nhttp://a.test/\n", `{"a":1}` + "\n", `{"url":"http://a.test/"}`, `{"url":"http://a.test/","name":"x`,
 		`{"url":"http://a.test/","title":"x"}` + "\n", "[\n", storedFormat + "a note\n" + `{"url":"ht`, `{"url":"ht` + "\n" + storedFormat,
 	} {
-		write(t, path, text)
+		expect.Write(t, path, text)
 		_, err := Run(t.Context(), &web{}, []string{"http://a.test/"}, Options{Output: path})
-		if err == nil || !strings.Contains(err.Error(), "not a record") || read(t, path) != text {
+		if err == nil || !strings.Contains(err.Error(), "not a record") || expect.Read(t, path) != text {
 			t.Errorf("%q: got %v", text, err)
 		}
 	}
-	write(t, path, storedFormat)
+	expect.Write(t, path, storedFormat)
 	if _, err := Run(t.Context(), &web{}, nil, Options{Output: path, Follow: true}); err == nil || !strings.Contains(err.Error(), "without --follow") {
 		t.Errorf("got %v", err)
 	}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 )
 
 func TestPDFText(t *testing.T) {
@@ -53,6 +55,6 @@ func TestUnreadablePDFs(t *testing.T) {
 		{make([]byte, maxPDFBytes+1), "over the limit"},
 	} {
 		_, err := PDFText(c.data)
-		wantError(t, err, c.want)
+		expect.Error(t, err, c.want)
 	}
 }

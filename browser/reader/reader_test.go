@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 )
 
 const pageURL = "https://example.test/docs/page"
@@ -31,13 +33,6 @@ func checkRender(t *testing.T, f Format, cases []renderCase) {
 	}
 }
 
-func wantError(t *testing.T, err error, text string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), text) {
-		t.Errorf("error = %v, want one with %q", err, text)
-	}
-}
-
 func readFile(t testing.TB, path string) []byte {
 	t.Helper()
 	data, err := os.ReadFile(path)
@@ -59,9 +54,9 @@ func TestParseFormat(t *testing.T) {
 		}
 	}
 	_, err := ParseFormat("pdf")
-	wantError(t, err, "use markdown")
+	expect.Error(t, err, "use markdown")
 	_, err = Render(Document{}, "pdf", false)
-	wantError(t, err, "unknown format")
+	expect.Error(t, err, "unknown format")
 }
 
 func TestEmptyPages(t *testing.T) {
@@ -79,7 +74,7 @@ func TestEmptyPages(t *testing.T) {
 
 func TestTooDeepAPageIsRefused(t *testing.T) {
 	_, err := Render(Document{HTML: strings.Repeat("<div>", 600)}, Text, false)
-	wantError(t, err, "selector")
+	expect.Error(t, err, "selector")
 }
 
 func TestText(t *testing.T) {
@@ -148,7 +143,7 @@ func TestTables(t *testing.T) {
 func TestSpansAreBounded(t *testing.T) {
 	source := "<table><tr>" + strings.Repeat("<td colspan=1000 rowspan=0>x", 50) + strings.Repeat("<tr><td>y", 500) + "</table>"
 	_, err := Render(Document{HTML: source}, Tables, false)
-	wantError(t, err, "merged cells")
+	expect.Error(t, err, "merged cells")
 	if got := render(t, source, Markdown, false); strings.Count(got, "x") != 50 || strings.Count(got, "y") != 500 {
 		t.Error("Markdown must keep each cell once")
 	}

@@ -5,6 +5,8 @@ import (
 	"io"
 	"strings"
 	"testing"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 )
 
 func TestWriteRows(t *testing.T) {
@@ -19,10 +21,10 @@ func TestWriteRows(t *testing.T) {
 		}
 		_, closed := io.Pipe()
 		closed.Close()
-		wantError(t, WriteRows(closed, name, []string{"z"}, rows), "cannot write")
+		expect.Error(t, WriteRows(closed, name, []string{"z"}, rows), "cannot write")
 	}
-	wantError(t, CheckRowsFile("out.xlsx"), ".csv")
-	wantError(t, WriteRows(io.Discard, "csv", nil, nil), ".jsonl")
+	expect.Error(t, CheckRowsFile("out.xlsx"), ".csv")
+	expect.Error(t, WriteRows(io.Discard, "csv", nil, nil), ".jsonl")
 }
 
 func TestCSVCellsStayText(t *testing.T) {

@@ -14,6 +14,8 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 )
 
 func TestMain(m *testing.M) {
@@ -137,12 +139,12 @@ func TestSplitPrefersALineEnd(t *testing.T) {
 func TestSplitRefusesBadArguments(t *testing.T) {
 	for _, from := range []int{-1, 1, 2, 99} {
 		_, _, err := Split("é", Text, from, 10)
-		wantError(t, err, "cursor")
+		expect.Error(t, err, "cursor")
 		_, _, err = Split(`{"links":[{"text":"","url":"u"}]}`, Links, from, 99)
-		wantError(t, err, "cursor")
+		expect.Error(t, err, "cursor")
 	}
 	_, _, err := Split("a", Text, 0, 0)
-	wantError(t, err, "at least 1")
+	expect.Error(t, err, "at least 1")
 	_, _, err = Split("plain text", Tables, 0, 5)
-	wantError(t, err, "not in the tables format")
+	expect.Error(t, err, "not in the tables format")
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/toolstest"
 )
 
@@ -80,7 +81,7 @@ func TestNoErrorEchoesAPassword(t *testing.T) {
 
 func TestEnvironmentAndHomeReachTheServer(t *testing.T) {
 	home, err := filepath.EvalSymlinks(t.TempDir())
-	check(t, err)
+	expect.NoError(t, err)
 	env := []string{
 		"HOME=" + home, "CHROMIUMFISH_MCP_ALLOWED_HOST=A.test, b.test,", "CHROMIUMFISH_MCP_BLOCK=Images, fonts,", "CHROMIUMFISH_MCP_ALLOW_EVAL= Yes",
 		"CHROMIUMFISH_MCP_PERSONA_SEED=from-env", "CHROMIUMFISH_MCP_UPLOAD_DIR=~/a,~", "CHROMIUMFISH_MCP_CAPS=debug", "CHROMIUMFISH_MCP_PORT=tcp://a.test:1",
@@ -109,7 +110,7 @@ func TestOnboardWritesACommandThatServes(t *testing.T) {
 			Args    []string
 		}
 	}
-	check(t, json.Unmarshal([]byte(readFile(t, config)), &written))
+	expect.NoError(t, json.Unmarshal([]byte(expect.Read(t, config)), &written))
 	if len(written.MCPServers) != 1 {
 		t.Fatalf("the config holds %v", written)
 	}

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/proxy/proxytest"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/toolstest"
 )
@@ -49,7 +50,7 @@ func consult(t *testing.T, env []string, flags ...string) map[string]string {
 func describeFiles(t *testing.T, dir string) string {
 	t.Helper()
 	var listing strings.Builder
-	check(t, filepath.Walk(dir, func(path string, info fs.FileInfo, err error) error {
+	expect.NoError(t, filepath.Walk(dir, func(path string, info fs.FileInfo, err error) error {
 		if err == nil {
 			fmt.Fprintln(&listing, path, info.Size(), info.Mode(), info.ModTime())
 		}

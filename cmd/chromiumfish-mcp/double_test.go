@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 )
 
 // The test binary plays ChromiumFish when a server starts it with these variables.
@@ -31,7 +32,7 @@ func init() {
 func double(t *testing.T) (env []string, log string) {
 	t.Helper()
 	self, err := os.Executable()
-	check(t, err)
+	expect.NoError(t, err)
 	log = filepath.Join(t.TempDir(), "log")
 	return []string{"CHROME_BIN=" + self, "FORK_DOUBLE_LOG=" + log, "FORK_DOUBLE_BROWSER=" + browsertest.Chrome(t), "GORACE=atexit_sleep_ms=0"}, log
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/ysmood/gson"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/toolstest"
 )
 
@@ -67,24 +68,10 @@ func lacks(t *testing.T, text string, parts ...string) {
 	}
 }
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func readFile(t *testing.T, path string) string {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	check(t, err)
-	return string(data)
-}
-
 func shellScript(t *testing.T, body string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "browser")
-	check(t, os.WriteFile(path, []byte("#!/bin/sh\n"+body+"\n"), 0o700))
+	expect.NoError(t, os.WriteFile(path, []byte("#!/bin/sh\n"+body+"\n"), 0o700))
 	return path
 }
 
@@ -92,7 +79,7 @@ func shellScript(t *testing.T, body string) string {
 func shortDir(t *testing.T) string {
 	t.Helper()
 	dir, err := os.MkdirTemp("/tmp", "cfm")
-	check(t, err)
+	expect.NoError(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	return dir
 }
@@ -125,7 +112,7 @@ func dial(t *testing.T, env []string, flags ...string) *wire {
 	w := &wire{t: t, cmd: toolstest.Command(t, env, flags...), exited: make(chan struct{})}
 	w.in, _ = w.cmd.StdinPipe()
 	out, _ := w.cmd.StdoutPipe()
-	check(t, w.cmd.Start())
+	expect.NoError(t, w.cmd.Start())
 	go func() {
 		defer close(w.exited)
 		for lines := bufio.NewScanner(out); lines.Scan(); {
@@ -152,7 +139,7 @@ func dial(t *testing.T, env []string, flags ...string) *wire {
 func (w *wire) send(line string) {
 	w.t.Helper()
 	_, err := io.WriteString(w.in, line+"\n")
-	check(w.t, err)
+	expect.NoError(w.t, err)
 }
 
 // begin calls a tool, with id as the request's id and its progress token.

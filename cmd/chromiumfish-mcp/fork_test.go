@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/toolstest"
 )
 
@@ -35,7 +36,7 @@ func TestTheForkGetsItsPersonaAndNoOverrides(t *testing.T) {
 	env, log := double(t)
 	p := serve(t, append(env, "TZ=America/Lima"), "--engine", "chromiumfish", "--persona-seed", "alice", "--window-size", "3000x2000", "--geolocation", "48.1,11.5")
 	checkForkPersona(t, p)
-	got := readFile(t, log)
+	got := expect.Read(t, log)
 	has(t, got, "--persona-seed=alice ", "--persona-os=win ", "--persona-lat=48.1 ", "--persona-lng=11.5 ", "TZ=America/Lima\n")
 	lacks(t, got, "Override", "Emulation.setEmulatedMedia", "--user-agent", "--screen-info", "--blink-settings", "Runtime.enable", "--agent-llm")
 }
@@ -45,7 +46,7 @@ func TestTheForkIsToldTheHostsZoneWhenTZIsUnset(t *testing.T) {
 	env, log := double(t)
 	p := serve(t, append(env, "TZ="), "--persona-os", "mac", "--persona-seed", "émile", "--allow-native-agent")
 	p.OK("open_page", nil)
-	got := readFile(t, log)
+	got := expect.Read(t, log)
 	has(t, got, "--persona-os=mac ", fmt.Sprintf("TZ=%s\n", p.OK("get_status", nil).Str("timezone")))
 	lacks(t, got, "émile")
 	p.Fails("run_task", args{"task": "anything"}, "unsupported", "not_started").Has("OPENAI_API_BASE")
@@ -61,7 +62,7 @@ func TestRunTaskOnTheFork(t *testing.T) {
 	p.OK("run_task", args{"task": home + "/goal", "url": home + "/start", "maxSteps": 7}).Is("success", true).Is("steps", 2).Is("finalText", "Tried "+home+"/goal")
 	site.Await("/start")
 	site.Await("/goal")
-	has(t, readFile(t, log), "--agent-llm-url="+site.URL, "--agent-llm-key="+agentKey, "--agent-model=small", "--disable-actor-safety-checks", `"maxSteps":7`)
+	has(t, expect.Read(t, log), "--agent-llm-url="+site.URL, "--agent-llm-key="+agentKey, "--agent-model=small", "--disable-actor-safety-checks", `"maxSteps":7`)
 	p.OK("run_task", args{"task": home + "/" + agentKey}).Lacks(agentKey)
 
 	blocked := p.OK("run_task", args{"task": other.At("b.localhost")}).Is("success", false)

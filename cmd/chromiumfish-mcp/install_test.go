@@ -22,6 +22,7 @@ import (
 	"github.com/ysmood/gson"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/download"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/toolstest"
 )
@@ -74,12 +75,12 @@ func wrappedBrowser(t *testing.T) []byte {
 	zipped := gzip.NewWriter(&archive)
 	files := tar.NewWriter(zipped)
 	for name, body := range map[string][]byte{"build/chrome": fmt.Appendf(nil, "#!/bin/sh\nexec %q \"$@\"\n", browsertest.Chrome(t)), "build/resources.pak": padding} {
-		check(t, files.WriteHeader(&tar.Header{Name: name, Mode: 0o755, Size: int64(len(body))}))
+		expect.NoError(t, files.WriteHeader(&tar.Header{Name: name, Mode: 0o755, Size: int64(len(body))}))
 		_, err := files.Write(body)
-		check(t, err)
+		expect.NoError(t, err)
 	}
-	check(t, files.Close())
-	check(t, zipped.Close())
+	expect.NoError(t, files.Close())
+	expect.NoError(t, zipped.Close())
 	return archive.Bytes()
 }
 
@@ -138,13 +139,13 @@ func TestInstallDrawsABarOnATerminal(t *testing.T) {
 	t.Parallel()
 	m := newMirror(t, trueChecksum)
 	screen, terminal, err := pty.Open()
-	check(t, err)
+	expect.NoError(t, err)
 	defer screen.Close()
 	var path strings.Builder
 	cmd := toolstest.Command(t, m.env, "install")
 	cmd.Stdout, cmd.Stderr = &path, terminal
-	check(t, cmd.Start())
-	check(t, terminal.Close())
+	expect.NoError(t, cmd.Start())
+	expect.NoError(t, terminal.Close())
 	defer time.AfterFunc(20*time.Second, m.finish).Stop()
 	var shown []byte
 	for chunk := make([]byte, 4096); err == nil; {
@@ -154,9 +155,9 @@ func TestInstallDrawsABarOnATerminal(t *testing.T) {
 			m.finish()
 		}
 	}
-	check(t, cmd.Wait())
+	expect.NoError(t, cmd.Wait())
 	has(t, string(shown), "\rDownloading ChromiumFish", "% |")
-	has(t, readFile(t, strings.TrimSpace(path.String())), "exec ")
+	has(t, expect.Read(t, strings.TrimSpace(path.String())), "exec ")
 
 	if again := succeeds(t, m.env, "install"); again != path.String() || m.downloads.Load() != 1 {
 		t.Errorf("a second install printed %q after %d downloads", again, m.downloads.Load())
@@ -169,11 +170,11 @@ func TestTheProbeIsCachedAndCheckedAgainstTheBrowser(t *testing.T) {
 	wrapper := shellScript(t, fmt.Sprintf(`printf x >>%q; exec %q "$@"`, starts, browsertest.Chrome(t)))
 	launch := func(wantStarts int) string {
 		t.Helper()
-		check(t, os.WriteFile(starts, nil, 0o600))
+		expect.NoError(t, os.WriteFile(starts, nil, 0o600))
 		p := serve(t, []string{"CHROMIUMFISH_CACHE_DIR=" + cache}, "--chrome-path", wrapper)
 		defer p.Stop()
 		p.OK("open_page", nil)
-		if got := len(readFile(t, starts)); got != wantStarts {
+		if got := len(expect.Read(t, starts)); got != wantStarts {
 			t.Errorf("the browser was started %d times, want %d", got, wantStarts)
 		}
 		return p.OK("get_status", nil).Str("browserVersion")
@@ -183,11 +184,11 @@ func TestTheProbeIsCachedAndCheckedAgainstTheBrowser(t *testing.T) {
 
 	// The browser behind an unchanged wrapper has been upgraded.
 	probes, _ := filepath.Glob(filepath.Join(cache, "mcp", "probes", "*"))
-	check(t, os.WriteFile(probes[0], []byte(strings.ReplaceAll(readFile(t, probes[0]), version, "99.0.0.1")), 0o600))
+	expect.NoError(t, os.WriteFile(probes[0], []byte(strings.ReplaceAll(expect.Read(t, probes[0]), version, "99.0.0.1")), 0o600))
 	if got := launch(3); got != version {
 		t.Errorf("the version is %s, want %s", got, version)
 	}
 
-	check(t, os.Chtimes(wrapper, time.Time{}, time.Now().Add(time.Hour)))
+	expect.NoError(t, os.Chtimes(wrapper, time.Time{}, time.Now().Add(time.Hour)))
 	serve(t, []string{"CHROMIUMFISH_CACHE_DIR=" + cache}, "--chrome-path", wrapper).OK("get_status", nil).Is("engine", "unknown")
 }

@@ -9,15 +9,16 @@ import (
 	"testing"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/toolstest"
 )
 
 func TestLaunchFailuresNameTheirMend(t *testing.T) {
 	t.Parallel()
 	broken := t.TempDir()
-	check(t, os.WriteFile(filepath.Join(broken, "libnss3.so"), nil, 0o600))
+	expect.NoError(t, os.WriteFile(filepath.Join(broken, "libnss3.so"), nil, 0o600))
 	deep := filepath.Join(t.TempDir(), strings.Repeat("d", 100))
-	check(t, os.Mkdir(deep, 0o700))
+	expect.NoError(t, os.Mkdir(deep, 0o700))
 	for want, env := range map[string][]string{
 		"There is no display. Drop --headed": {"DISPLAY=", "WAYLAND_DISPLAY=", "XDG_SESSION_TYPE=", "CHROMIUMFISH_MCP_HEADED=true"},
 		"A system library is missing":        {"LD_LIBRARY_PATH=" + broken},
@@ -34,8 +35,8 @@ func serveUnprivileged(t *testing.T, flags ...string) *toolstest.Process {
 	cmd := toolstest.Command(t, []string{"HOME=" + home, "TMPDIR=" + home, "CHROMIUMFISH_CACHE_DIR=" + home}, flags...)
 	if os.Geteuid() == 0 {
 		const nobody = 65534
-		check(t, exec.Command("cp", cmd.Path, home).Run())
-		check(t, os.Chown(home, nobody, nobody))
+		expect.NoError(t, exec.Command("cp", cmd.Path, home).Run())
+		expect.NoError(t, os.Chown(home, nobody, nobody))
 		cmd.Path, cmd.Dir = filepath.Join(home, filepath.Base(cmd.Path)), home
 		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 	}

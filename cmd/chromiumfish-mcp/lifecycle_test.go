@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 )
 
 var longWait = args{"condition": args{"kind": "time", "timeMs": 120_000}}
@@ -30,7 +31,7 @@ func awaitNoBrowser(t *testing.T, family []int, dir string) {
 func endsCleanly(t *testing.T, w *wire, dir string, end func() error) {
 	t.Helper()
 	family := browsertest.Descendants(w.cmd.Process.Pid, "")
-	check(t, end())
+	expect.NoError(t, end())
 	if code := w.exitCode(); code != 0 {
 		t.Errorf("the exit code is %d", code)
 	}
@@ -114,7 +115,7 @@ func TestAKilledServerLeavesNoBrowserAndIsSweptUp(t *testing.T) {
 	}
 
 	family := browsertest.Descendants(w.cmd.Process.Pid, "")
-	check(t, w.cmd.Process.Kill())
+	expect.NoError(t, w.cmd.Process.Kill())
 	awaitNoBrowser(t, family, dir)
 	if profiles() != 1 {
 		t.Fatal("the killed server left no profile to sweep")

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/toolstest"
 )
 
@@ -49,7 +50,7 @@ func TestLiveChromiumFish(t *testing.T) {
 		}
 
 		r, err := p.Try(context.Background(), "run_task", args{"task": "Read the heading", "url": other.At("b.localhost")})
-		if check(t, err); !r.IsError || len(other.Requests("")) > 0 {
+		if expect.NoError(t, err); !r.IsError || len(other.Requests("")) > 0 {
 			t.Errorf("a host that is not allowed got %v, and the result is %s", other.Requests(""), r.Text)
 		}
 

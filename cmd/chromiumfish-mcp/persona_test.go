@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/cmd/internal/coherence"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/persona"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/toolstest"
@@ -20,7 +21,7 @@ import (
 func passUnnoticed(t *testing.T, env []string, flags ...string) (*toolstest.Process, coherence.Traits) {
 	t.Helper()
 	site, err := coherence.Start(browsertest.Bundle(t, "botd.js"))
-	check(t, err)
+	expect.NoError(t, err)
 	t.Cleanup(site.Close)
 	p := toolstest.Start(t, toolstest.Command(t, env, flags...))
 	report, err := site.Visit(t.Context(), func(ctx context.Context, tool string, arguments args) error {
@@ -30,7 +31,7 @@ func passUnnoticed(t *testing.T, env []string, flags ...string) (*toolstest.Proc
 		}
 		return err
 	})
-	check(t, err)
+	expect.NoError(t, err)
 	if report.Verdict.Bot || len(report.Findings) > 0 {
 		t.Errorf("BotD says %+v, and the page finds:\n%s", report.Verdict, strings.Join(report.Lines(), "\n"))
 	}
@@ -58,7 +59,7 @@ func pageSaw(t *testing.T, seen, want coherence.Traits) {
 
 func decodePersona(t *testing.T, text string) (id persona.Identity) {
 	t.Helper()
-	check(t, json.Unmarshal([]byte(text), &id))
+	expect.NoError(t, json.Unmarshal([]byte(text), &id))
 	return id
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/toolstest"
 )
 
@@ -61,7 +62,7 @@ func visitWithTypeScript(t *testing.T, revision, url string) (v visit) {
 	if code != 0 {
 		t.Fatalf("the client failed: %s", log)
 	}
-	check(t, json.Unmarshal([]byte(out), &v))
+	expect.NoError(t, json.Unmarshal([]byte(out), &v))
 	return v
 }
 
@@ -69,7 +70,7 @@ func visitWithGo(t *testing.T, revision, url string) visit {
 	p := toolstest.Start(t, toolstest.Command(t, nil, "--pace", "fast"), client.WithProtocolVersion(revision))
 	v := visit{Revision: p.Info.ProtocolVersion, Instructions: p.Info.Instructions, Resources: map[string]string{}, Prompts: map[string]string{}}
 	tools, err := p.ListTools(t.Context(), mcp.ListToolsRequest{})
-	check(t, err)
+	expect.NoError(t, err)
 	for _, tool := range tools.Tools {
 		v.Tools = append(v.Tools, tool.Name)
 	}
@@ -78,14 +79,14 @@ func visitWithGo(t *testing.T, revision, url string) visit {
 	v.Title, v.Refused = p.Click(`role=button[name="Sign in"]`).Str("title"), p.Call("click", nil).IsError
 
 	resources, err := p.ListResources(t.Context(), mcp.ListResourcesRequest{})
-	check(t, err)
+	expect.NoError(t, err)
 	for _, resource := range resources.Resources {
 		read, err := p.ReadResource(t.Context(), mcp.ReadResourceRequest{Params: mcp.ReadResourceParams{URI: resource.URI}})
-		check(t, err)
+		expect.NoError(t, err)
 		v.Resources[resource.URI] = read.Contents[0].(mcp.TextResourceContents).Text
 	}
 	prompts, err := p.ListPrompts(t.Context(), mcp.ListPromptsRequest{})
-	check(t, err)
+	expect.NoError(t, err)
 	for _, prompt := range prompts.Prompts {
 		request := mcp.GetPromptRequest{Params: mcp.GetPromptParams{Name: prompt.Name, Arguments: map[string]string{}}}
 		if _, err := p.GetPrompt(t.Context(), request); err == nil {
@@ -95,7 +96,7 @@ func visitWithGo(t *testing.T, revision, url string) visit {
 			request.Params.Arguments[argument.Name] = "<" + argument.Name + ">"
 		}
 		got, err := p.GetPrompt(t.Context(), request)
-		check(t, err)
+		expect.NoError(t, err)
 		v.Prompts[prompt.Name] = got.Messages[0].Content.(mcp.TextContent).Text
 	}
 	return v

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/proxy/proxytest"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/toolstest"
 )
@@ -85,7 +86,7 @@ func TestWebRTCSendsNoUDPAroundAProxy(t *testing.T) {
 	address, _ := proxytest.Microsocks(t, "", "")
 	for _, proxy := range []string{"", "socks5://" + address} {
 		stun, err := net.ListenPacket("udp", "127.0.0.1:0")
-		check(t, err)
+		expect.NoError(t, err)
 		defer stun.Close()
 		site := browsertest.NewSite(t)
 		p := serve(t, []string{"CHROMIUMFISH_MCP_PROXY=" + proxy}, "--timezone", "system", "--browser-arg="+browsertest.LoopbackOnly,
@@ -101,7 +102,7 @@ func TestWebRTCSendsNoUDPAroundAProxy(t *testing.T) {
 		if proxy != "" {
 			wait = 300 * time.Millisecond
 		}
-		check(t, stun.SetReadDeadline(time.Now().Add(wait)))
+		expect.NoError(t, stun.SetReadDeadline(time.Now().Add(wait)))
 		_, _, err = stun.ReadFrom(make([]byte, 1500))
 		if direct := proxy == ""; (err == nil) != direct || (first == "candidate") != direct {
 			t.Errorf("with the proxy %q, the page told %q and reading UDP gave %v", proxy, first, err)

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 )
 
 var request = Request{Command: "/bin/fish", Args: []string{"--headed"}}
@@ -14,7 +16,7 @@ var request = Request{Command: "/bin/fish", Args: []string{"--headed"}}
 func named(t *testing.T, name string) *client {
 	t.Helper()
 	chosen, err := choose([]string{name})
-	check(t, err)
+	expect.NoError(t, err)
 	return chosen[0]
 }
 
@@ -177,12 +179,12 @@ func TestUnusableConfigIsRefusedWithItsCause(t *testing.T) {
 		{"codex", "[mcp_servers.chromiumfish.command]\n", "can't be edited safely"},
 	} {
 		_, err := named(t, c.client).edit(c.text, request)
-		wantError(t, err, c.cause)
+		expect.Error(t, err, c.cause)
 	}
 }
 
 func TestAnyArgumentsSurviveAndLeaveNoTrace(t *testing.T) {
-	check(t, flag.Set("rapid.seed", "1"))
+	expect.NoError(t, flag.Set("rapid.seed", "1"))
 	word := rapid.OneOf(rapid.String(), rapid.StringOf(rapid.RuneFrom([]rune("\"'\\\n\r\x00\x7f\u2028#]}/*,"))))
 	for name, path := range map[string][]string{"our entry, with env": {"mcpServers"}, "toml our entry": {"mcp_servers"}} {
 		c, start := named(t, edits[name].client), without(edits[name].text, "‹", "›")

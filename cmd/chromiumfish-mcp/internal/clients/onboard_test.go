@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 )
 
 // newHome points every config path into an empty folder.
@@ -26,37 +28,10 @@ func onboard(r Request, names ...string) (string, error) {
 	return out.String(), err
 }
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantError(t *testing.T, err error, text string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), text) {
-		t.Errorf("error = %v, want one with %q", err, text)
-	}
-}
-
-func write(t *testing.T, path, text string) {
-	t.Helper()
-	check(t, os.MkdirAll(filepath.Dir(path), 0o755))
-	check(t, os.WriteFile(path, []byte(text), 0o644))
-}
-
-func read(t *testing.T, path string) string {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	check(t, err)
-	return string(data)
-}
-
 func wantNames(t *testing.T, dir, want string) {
 	t.Helper()
 	entries, err := os.ReadDir(dir)
-	check(t, err)
+	expect.NoError(t, err)
 	var names []string
 	for _, entry := range entries {
 		names = append(names, entry.Name())
@@ -69,7 +44,7 @@ func wantNames(t *testing.T, dir, want string) {
 func TestEachClientGetsItsOwnShape(t *testing.T) {
 	newHome(t)
 	host, err := thisMachine()
-	check(t, err)
+	expect.NoError(t, err)
 	const start = `"command":"/bin/fish","args":["--headed"]}}}`
 	want := map[string]string{
 		"claude-code":    `{"mcpServers":{"chromiumfish":{"type":"stdio",` + start,
@@ -84,12 +59,12 @@ func TestEachClientGetsItsOwnShape(t *testing.T) {
 	}
 	for _, outcome := range []string{": created ", "already up to date"} {
 		out, err := onboard(request, Names()...)
-		check(t, err)
+		expect.NoError(t, err)
 		if strings.Count(out, outcome) != len(want) {
 			t.Errorf("want %q for each client in:\n%s", outcome, out)
 		}
 		for _, c := range known {
-			if got := strings.Join(strings.Fields(read(t, c.config(host))), ""); got != want[c.name] {
+			if got := strings.Join(strings.Fields(expect.Read(t, c.config(host))), ""); got != want[c.name] {
 				t.Errorf("%s: got %s, want %s", c.name, got, want[c.name])
 			}
 		}
@@ -127,7 +102,7 @@ func TestConfigPaths(t *testing.T) {
 			t.Setenv(c.variable, filepath.Join(home, "env"))
 		}
 		if c.existing != "" {
-			write(t, filepath.Join(home, c.existing), "")
+			expect.Write(t, filepath.Join(home, c.existing), "")
 		}
 		if got := named(t, c.client).config(machine{c.goos, home}); got != filepath.Join(home, c.want) {
 			t.Errorf("%+v: got %s", c, got)
@@ -138,15 +113,15 @@ func TestConfigPaths(t *testing.T) {
 func TestLinkModeAndEveryBackupAreKept(t *testing.T) {
 	home := newHome(t)
 	link, target := filepath.Join(home, ".claude.json"), filepath.Join(home, "dotfiles", "claude")
-	write(t, target, `{"first": true}`)
-	check(t, os.Chmod(target, 0o640))
-	check(t, os.Symlink("dotfiles/claude", link))
+	expect.Write(t, target, `{"first": true}`)
+	expect.NoError(t, os.Chmod(target, 0o640))
+	expect.NoError(t, os.Symlink("dotfiles/claude", link))
 	_, err := onboard(request, " Claude-Code", "", "claude-code")
-	check(t, err)
-	second := read(t, target)
+	expect.NoError(t, err)
+	second := expect.Read(t, target)
 	for range 2 {
 		_, err = onboard(Request{Command: "/bin/other"}, "claude-code")
-		check(t, err)
+		expect.NoError(t, err)
 	}
 
 	wantNames(t, home, ".claude.json .claude.json.chromiumfish-1.bak .claude.json.chromiumfish-2.bak dotfiles")
@@ -157,8 +132,8 @@ func TestLinkModeAndEveryBackupAreKept(t *testing.T) {
 		target:                       `{"first": true, "mcpServers": {"chromiumfish": {"type": "stdio", "command": "/bin/other", "args": []}}}`,
 	} {
 		info, err := os.Stat(path)
-		check(t, err)
-		if got := read(t, path); got != want || info.Mode() != 0o640 {
+		expect.NoError(t, err)
+		if got := expect.Read(t, path); got != want || info.Mode() != 0o640 {
 			t.Errorf("%s: %v %s, want %s", path, info.Mode(), got, want)
 		}
 	}
@@ -166,13 +141,13 @@ func TestLinkModeAndEveryBackupAreKept(t *testing.T) {
 
 func TestFailuresAreNamedAndDoNotStopTheRest(t *testing.T) {
 	home := newHome(t)
-	write(t, home+"/.cursor/mcp.json", "{broken")
-	write(t, home+"/.codex/config.toml", "")
-	check(t, os.Chmod(home+"/.codex/config.toml", 0o444))
-	check(t, os.Symlink("nowhere", home+"/.claude.json"))
-	write(t, home+"/.config/opencode/opencode.json/file", "")
-	write(t, home+"/.config/zed/settings.json", "")
-	check(t, os.Truncate(home+"/.config/zed/settings.json", maxConfigSize+1))
+	expect.Write(t, home+"/.cursor/mcp.json", "{broken")
+	expect.Write(t, home+"/.codex/config.toml", "")
+	expect.NoError(t, os.Chmod(home+"/.codex/config.toml", 0o444))
+	expect.NoError(t, os.Symlink("nowhere", home+"/.claude.json"))
+	expect.Write(t, home+"/.config/opencode/opencode.json/file", "")
+	expect.Write(t, home+"/.config/zed/settings.json", "")
+	expect.NoError(t, os.Truncate(home+"/.config/zed/settings.json", maxConfigSize+1))
 
 	out, err := onboard(request, "cursor", "codex", "claude-code", "opencode", "zed", "gemini")
 	for _, text := range []string{
@@ -182,27 +157,27 @@ func TestFailuresAreNamedAndDoNotStopTheRest(t *testing.T) {
 		"/.config/opencode/opencode.json alone: it is not a regular file",
 		"/.config/zed/settings.json alone: it is larger than 64 MiB",
 	} {
-		wantError(t, err, home+text)
+		expect.Error(t, err, home+text)
 	}
 	if want := "gemini: created " + home + "/.gemini/settings.json; restart the client\n"; out != want {
 		t.Errorf("output = %q, want %q", out, want)
 	}
 	wantNames(t, home+"/.cursor", "mcp.json")
-	if got := read(t, home+"/.cursor/mcp.json"); got != "{broken" {
+	if got := expect.Read(t, home+"/.cursor/mcp.json"); got != "{broken" {
 		t.Errorf("the broken file became %q", got)
 	}
 }
 
 func TestChangeByTheClientMeanwhileIsNotLost(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "config")
-	write(t, path, "old")
+	expect.Write(t, path, "old")
 	file, err := readConfig(path)
-	check(t, err)
-	write(t, path, "theirs")
+	expect.NoError(t, err)
+	expect.Write(t, path, "theirs")
 	_, err = file.replace("ours")
-	wantError(t, err, "another program")
+	expect.Error(t, err, "another program")
 	wantNames(t, filepath.Dir(path), "config")
-	if got := read(t, path); got != "theirs" {
+	if got := expect.Read(t, path); got != "theirs" {
 		t.Errorf("config = %q", got)
 	}
 }
@@ -210,11 +185,11 @@ func TestChangeByTheClientMeanwhileIsNotLost(t *testing.T) {
 func TestBadRequestChangesNothing(t *testing.T) {
 	home := newHome(t)
 	_, err := onboard(request, "cursor", "emacs")
-	wantError(t, err, `"emacs"; choose from claude-code, `)
+	expect.Error(t, err, `"emacs"; choose from claude-code, `)
 	_, err = onboard(Request{Command: "fish"}, "cursor")
-	wantError(t, err, "not absolute")
+	expect.Error(t, err, "not absolute")
 	_, err = onboard(Request{Command: "/fish", Args: []string{"\xff"}}, "cursor")
-	wantError(t, err, "not valid UTF-8")
+	expect.Error(t, err, "not valid UTF-8")
 	wantNames(t, home, "")
 }
 
@@ -238,8 +213,8 @@ func TestListing(t *testing.T) {
 	if out, err := onboard(request); !strings.HasPrefix(out, "No MCP client was found.") {
 		t.Errorf("listed %q, %v", out, err)
 	}
-	write(t, home+"/.claude.json", "{}")
-	write(t, home+"/.codex/log", "")
+	expect.Write(t, home+"/.claude.json", "{}")
+	expect.Write(t, home+"/.codex/log", "")
 	want := "Clients found:\n  claude-code  " + home + "/.claude.json\n  codex        " + home + "/.codex/config.toml\n" +
 		"Also supported: claude-desktop, cursor, vscode, gemini, opencode, windsurf, zed\n" +
 		"To add this server: chromiumfish-mcp onboard --clients claude-code,codex\n"
