@@ -76,7 +76,8 @@ func (a *attempt) step(ctx context.Context) (*ending, error) {
 	if err != nil && ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	if a.lookErr = err; err != nil {
+	a.lookErr = err
+	if err != nil {
 		if a.enter(phaseUnreadable) >= silenceLimit {
 			return nil, err
 		}

@@ -56,10 +56,7 @@ func (r release) install(ctx context.Context, progress Progress) (string, error)
 		return binary, nil
 	}
 
-	extension, read := "tar.gz", readTarGz
-	if r.goos == "windows" {
-		extension, read = "zip", readZip
-	}
+	extension, _ := r.archiveFormat()
 	asset := fmt.Sprintf("chromiumfish-%s-%s.%s", r.version, slug, extension)
 	archive := r.mirror.JoinPath("v"+r.version, asset)
 	// Asked before the lock, so that processes don't queue up to time out.
@@ -80,7 +77,24 @@ func (r release) install(ctx context.Context, progress Progress) (string, error)
 		return "", err
 	}
 	tree := filepath.Join(stage.dir, "tree")
-	if err := unpack(ctx, read, stage.download(), tree, r.limits); err != nil {
+	binary, err := r.unpackBuild(ctx, asset, stage.download(), tree)
+	if err != nil {
+		return "", err
+	}
+	return publish(tree, binary, dir)
+}
+
+func (r release) archiveFormat() (extension string, read archiveReader) {
+	if r.goos == "windows" {
+		return "zip", readZip
+	}
+	return "tar.gz", readTarGz
+}
+
+// unpackBuild makes tree a build that is ready to run, and returns its program.
+func (r release) unpackBuild(ctx context.Context, asset, archive, tree string) (string, error) {
+	_, read := r.archiveFormat()
+	if err := unpack(ctx, read, archive, tree, r.limits); err != nil {
 		return "", fmt.Errorf("can't unpack %s, so nothing was installed: %w", asset, err)
 	}
 	binary, ok := findBinary(tree)
@@ -90,10 +104,7 @@ func (r release) install(ctx context.Context, progress Progress) (string, error)
 	if r.goos == "darwin" {
 		prepareForMacOS(ctx, tree, binary)
 	}
-	if err := ctx.Err(); err != nil {
-		return "", err
-	}
-	return publish(tree, binary, dir)
+	return binary, ctx.Err()
 }
 
 func ignoreProgress(_, _ int64) {}

@@ -45,7 +45,8 @@ func Descendants(root int, part string) (found []int) {
 			if p.Parent != family[0] {
 				continue
 			}
-			if family = append(family, p.PID); strings.Contains(p.CommandLine, part) {
+			family = append(family, p.PID)
+			if strings.Contains(p.CommandLine, part) {
 				found = append(found, p.PID)
 			}
 		}

@@ -46,7 +46,8 @@ type sample struct {
 func takeSample(text string, separator rune) sample {
 	s := sample{separator: separator}
 	for r := range rows(text, separator) {
-		if s.rows = append(s.rows, r); len(s.rows) == sampleRows {
+		s.rows = append(s.rows, r)
+		if len(s.rows) == sampleRows {
 			break
 		}
 	}

@@ -215,7 +215,8 @@ func TestContentsAreNotKept(t *testing.T) {
 		var stats runtime.MemStats
 		runtime.GC()
 		runtime.GC() // the second empties sync.Pools
-		if runtime.ReadMemStats(&stats); stats.HeapAlloc > 6<<20 {
+		runtime.ReadMemStats(&stats)
+		if stats.HeapAlloc > 6<<20 {
 			t.Errorf("%d bytes are live after 10 MB of pages (%d resumed)", stats.HeapAlloc, s.Resumed)
 		}
 	}}

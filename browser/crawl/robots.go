@@ -106,7 +106,8 @@ func (r *robots) addRule(allow bool, pattern string) {
 		return
 	}
 	pattern, exact := strings.CutSuffix(pattern, "$")
-	if pattern = normalizeEscapes(pattern); exact {
+	pattern = normalizeEscapes(pattern)
+	if exact {
 		pattern += "$"
 	}
 	parsed, err := robotstxt.FromString("User-agent: *\nDisallow: " + anchor + pattern + "\n")

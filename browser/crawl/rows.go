@@ -59,7 +59,8 @@ func firstRow(text string, separator rune) (cells []string, length int) {
 	line, _, _ := strings.Cut(text, "\n")
 	length = min(len(line)+1, len(text))
 	if separator == noSeparator {
-		if line = strings.TrimSpace(line); len(line) > 1 && line[0] == '"' && line[len(line)-1] == '"' {
+		line = strings.TrimSpace(line)
+		if len(line) > 1 && line[0] == '"' && line[len(line)-1] == '"' {
 			line = strings.ReplaceAll(line[1:len(line)-1], `""`, `"`)
 		}
 		return []string{line}, length

@@ -127,7 +127,8 @@ func (r *runner) robotsFetched(ctx context.Context, h *host, origin string, stat
 	}
 	if err == nil {
 		rules := parseRobots(status, body)
-		if h.robots[origin] = rules; rules.delay > h.interval {
+		h.robots[origin] = rules
+		if rules.delay > h.interval {
 			h.interval = rules.delay
 			slog.Info("robots.txt sets the pace", "host", h.name, "crawlDelay", rules.delay)
 		}
@@ -137,7 +138,8 @@ func (r *runner) robotsFetched(ctx context.Context, h *host, origin string, stat
 	if before := h.robots[origin]; before != nil && before.expires.IsZero() {
 		failed.attempts += before.attempts
 	}
-	if h.robots[origin] = failed; isTransient(err) && failed.attempts < maxAttempts {
+	h.robots[origin] = failed
+	if isTransient(err) && failed.attempts < maxAttempts {
 		h.pause(backoff(failed.attempts))
 	} else {
 		failed.expires = time.Now().Add(robotsLifetime)
@@ -195,7 +197,8 @@ func (r *runner) finish(h *host, j *job, rec record, links []string) error {
 	for _, link := range found {
 		r.frontier.offer(link)
 	}
-	if h.out--; h.out == 0 && len(h.waiting) == 0 && !r.options.Follow {
+	h.out--
+	if h.out == 0 && len(h.waiting) == 0 && !r.options.Follow {
 		clear(h.robots)
 	}
 	r.schedule.wake(h, time.Now())

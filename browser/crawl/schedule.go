@@ -41,7 +41,8 @@ func (h *host) first() *job {
 
 // take removes j, which first returned, from the queue.
 func (h *host) take(j *job) {
-	if h.waiting[j.depth] = h.waiting[j.depth][1:]; len(h.waiting[j.depth]) == 0 {
+	h.waiting[j.depth] = h.waiting[j.depth][1:]
+	if len(h.waiting[j.depth]) == 0 {
 		delete(h.waiting, j.depth)
 	}
 	if h.out == 0 {

@@ -146,7 +146,8 @@ func TestSlowPageStillGivesTheShortestDepth(t *testing.T) {
 			}
 			return page, nil
 		}}
-		if mustRun(t, w, Options{Output: outputIn(t), Follow: true, MaxDepth: 3, Concurrency: 4}, "http://a.test/"); !reached.Load() {
+		mustRun(t, w, Options{Output: outputIn(t), Follow: true, MaxDepth: 3, Concurrency: 4}, "http://a.test/")
+		if !reached.Load() {
 			t.Error("a page three links away was left out")
 		}
 	})

@@ -113,7 +113,8 @@ func safeName(suggested string) (stem, extension string) {
 	}, suggested[strings.LastIndexAny(suggested, `/\`)+1:])
 	name = strings.TrimFunc(name, isDotOrSpace)
 
-	if extension = filepath.Ext(name); len(extension) > maxExtensionBytes {
+	extension = filepath.Ext(name)
+	if len(extension) > maxExtensionBytes {
 		extension = ""
 	}
 	stem = strings.TrimSuffix(name, extension)

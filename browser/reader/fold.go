@@ -32,7 +32,8 @@ func fold(s string, ignoreCase bool) folded {
 			text, origin = append(text, ' '), append(origin, int32(space))
 		}
 		space = -1
-		for text = utf8.AppendRune(text, plainPunctuation(r)); len(origin) < len(text); {
+		text = utf8.AppendRune(text, plainPunctuation(r))
+		for len(origin) < len(text) {
 			origin = append(origin, int32(i))
 		}
 	}

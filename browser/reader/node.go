@@ -115,12 +115,13 @@ func keepsWhiteSpace(n *html.Node) bool {
 
 // headingLevel is 0 for a node that is not a heading.
 func headingLevel(n *html.Node) int {
-	level := 0
-	if name := tag(n); len(name) == 2 && name[0] == 'h' && name[1] >= '1' && name[1] <= '6' {
+	var level int
+	switch name := tag(n); {
+	case len(name) == 2 && name[0] == 'h' && name[1] >= '1' && name[1] <= '6':
 		level = int(name[1] - '0')
-	} else if role(n) == "heading" {
+	case role(n) == "heading":
 		level = 2
-	} else {
+	default:
 		return 0
 	}
 	return max(1, intAttr(n, level, "aria-level"))

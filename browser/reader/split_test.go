@@ -47,7 +47,8 @@ func follow(t *rapid.T, whole string, f Format, maxChars int) (parts []string) {
 			t.Fatalf("from %d within %d: %q, next %d", from, limit, part, next)
 		}
 		parts = append(parts, part)
-		if from = next; next == 0 {
+		from = next
+		if next == 0 {
 			return parts
 		}
 	}

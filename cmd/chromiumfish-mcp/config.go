@@ -20,7 +20,7 @@ import (
 // config checks the options and reads the files that they name. It starts nothing.
 func (o *options) config() (tools.Config, error) {
 	o.Version = version
-	for _, step := range []func() error{o.checkChoices, o.parsePersona, o.parseNetwork, o.readFiles} {
+	for _, step := range []func() error{o.checkChoices, o.checkLimits, o.checkSwitches, o.parsePersona, o.parseNetwork, o.resolvePaths, o.readFiles} {
 		if err := step(); err != nil {
 			return tools.Config{}, err
 		}
@@ -43,38 +43,54 @@ func flagged(name string, err error) error {
 
 func (o *options) checkChoices() error {
 	b := &o.Browser
-	oneOf := func(name string, value *string, choices ...string) error {
-		if *value = strings.ToLower(strings.TrimSpace(*value)); !slices.Contains(choices, *value) {
-			return fmt.Errorf("--%s takes %s, not %q", name, strings.Join(choices, ", "), *value)
-		}
-		return nil
-	}
-	err := cmp.Or(oneOf("engine", &b.Engine, "auto", "chromiumfish", "system"), oneOf("pace", &o.pace, "human", "fast"), oneOf("dialogs", &b.Dialogs, "ask", "accept", "dismiss"))
-	for i := range b.Block {
-		err = cmp.Or(err, oneOf("block", &b.Block[i], "images", "fonts", "media"))
-	}
 	for _, list := range [][]string{o.Caps, o.Confirm} {
 		for i := range list {
 			list[i] = strings.ToLower(strings.TrimSpace(list[i]))
 		}
 	}
 	o.Mode, o.Toolset = strings.ToLower(o.Mode), strings.ToLower(o.Toolset)
+	err := cmp.Or(
+		oneOf("engine", &b.Engine, "auto", "chromiumfish", "system"),
+		oneOf("pace", &o.pace, "human", "fast"),
+		oneOf("dialogs", &b.Dialogs, "ask", "accept", "dismiss"),
+	)
+	for i := range b.Block {
+		err = cmp.Or(err, oneOf("block", &b.Block[i], "images", "fonts", "media"))
+	}
+	return err
+}
+
+// oneOf puts a flag's value in lower case, and refuses it unless it is among the choices.
+func oneOf(name string, value *string, choices ...string) error {
+	*value = strings.ToLower(strings.TrimSpace(*value))
+	if !slices.Contains(choices, *value) {
+		return fmt.Errorf("--%s takes %s, not %q", name, strings.Join(choices, ", "), *value)
+	}
+	return nil
+}
+
+func (o *options) checkLimits() error {
 	switch {
 	case o.MaxTextChars < 1000 || o.MaxTextChars > 1_000_000:
 		return errors.New("--max-text-chars takes a number from 1000 to 1000000")
 	case o.maxDownloadMB < 1 || o.maxDownloadMB > 1<<20:
 		return errors.New("--max-download-mb takes a number from 1 to 1048576")
 	}
-	for _, arg := range b.Args {
-		name, _, _ := strings.Cut(arg, "=")
-		if !strings.HasPrefix(name, "--") {
+	return nil
+}
+
+func (o *options) checkSwitches() error {
+	for _, arg := range o.Browser.Args {
+		switch name, _, _ := strings.Cut(arg, "="); {
+		case !strings.HasPrefix(name, "--"):
 			return errors.New("--browser-arg takes a switch that starts with --, as in --browser-arg=--disable-gpu")
-		}
-		if instead := map[string]string{"--user-data-dir": "--profile-dir", "--proxy-server": "--proxy"}[name]; instead != "" {
-			return fmt.Errorf("--browser-arg can't set %s. Use %s", name, instead)
+		case name == "--user-data-dir":
+			return errors.New("--browser-arg can't set --user-data-dir. Use --profile-dir")
+		case name == "--proxy-server":
+			return errors.New("--browser-arg can't set --proxy-server. Use --proxy")
 		}
 	}
-	return err
+	return nil
 }
 
 func (o *options) parsePersona() (err error) {
@@ -86,9 +102,10 @@ func (o *options) parsePersona() (err error) {
 	}
 	if o.geolocation != "" {
 		position, err := persona.ParsePosition(o.geolocation)
-		if p.Position = &position; err != nil {
+		if err != nil {
 			return flagged("geolocation", err)
 		}
+		p.Position = &position
 	}
 	if o.Browser.LookupURL != "" {
 		_, err = guard.ParseURL(o.Browser.LookupURL)
@@ -112,9 +129,10 @@ func (o *options) parseNetwork() (err error) {
 	}
 	for _, text := range o.logins {
 		login, err := browser.ParseLogin(text)
-		if b.Logins = append(b.Logins, login); err != nil {
+		if err != nil {
 			return flagged("http-auth", err)
 		}
+		b.Logins = append(b.Logins, login)
 	}
 	if o.proxy != "" {
 		b.Proxy, err = proxy.ParseUpstream(o.proxy)
@@ -122,34 +140,34 @@ func (o *options) parseNetwork() (err error) {
 	return flagged("proxy", err)
 }
 
-func (o *options) readFiles() (err error) {
+func (o *options) resolvePaths() (err error) {
 	b := &o.Browser
-	if b.Path = cmp.Or(b.Path, os.Getenv("CHROME_BIN")); strings.HasPrefix(b.Path, "~") {
+	b.Path = cmp.Or(b.Path, os.Getenv("CHROME_BIN"))
+	if strings.HasPrefix(b.Path, "~") {
 		if b.Path, err = expandPath(b.Path); err != nil {
 			return flagged("chrome-path", err)
 		}
 	}
-	for i := 0; i < len(o.uploadDirs) && err == nil; i++ {
-		o.uploadDirs[i], err = expandPath(o.uploadDirs[i])
+	if cache, err := download.CacheDir(); b.OutputDir == "" && err == nil {
+		b.OutputDir = filepath.Join(cache, "mcp", "output")
 	}
-	if err == nil {
-		o.Uploads, err = guard.NewRoots(o.uploadDirs)
+	for i, dir := range o.uploadDirs {
+		if o.uploadDirs[i], err = expandPath(dir); err != nil {
+			return flagged("upload-dir", err)
+		}
 	}
-	if err != nil {
-		return flagged("upload-dir", err)
-	}
+	o.Uploads, err = guard.NewRoots(o.uploadDirs)
+	return flagged("upload-dir", err)
+}
+
+func (o *options) readFiles() (err error) {
 	if o.secrets != "" {
 		if o.Secrets, err = tools.ReadSecrets(o.secrets); err != nil {
 			return flagged("secrets", err)
 		}
 	}
 	if o.storageState != "" {
-		if b.StorageState, err = tools.ReadStorageState(o.storageState); err != nil {
-			return flagged("storage-state", err)
-		}
+		o.Browser.StorageState, err = tools.ReadStorageState(o.storageState)
 	}
-	if cache, err := download.CacheDir(); b.OutputDir == "" && err == nil {
-		b.OutputDir = filepath.Join(cache, "mcp", "output")
-	}
-	return nil
+	return flagged("storage-state", err)
 }

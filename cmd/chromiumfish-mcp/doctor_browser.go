@@ -51,7 +51,8 @@ func checkBrowser(trial *browser.Config) diagnosis {
 	if status.Problem != "" {
 		return failed(name, status.Problem, "Install Chrome or Chromium and name it with --chrome-path, or leave --chrome-path, CHROME_BIN and --engine unset to get ChromiumFish.")
 	}
-	if trial.Path = status.BrowserPath; trial.Path != "" {
+	trial.Path = status.BrowserPath
+	if trial.Path != "" {
 		return passed(name, fmt.Sprintf("%s: %s", trial.Path, status.Reason))
 	}
 	if _, err := persona.New(trial.Persona, persona.Build{Engine: persona.ChromiumFish}); err != nil {

@@ -127,7 +127,8 @@ func TestDoctorNamesEachFault(t *testing.T) {
 
 func TestDoctorPrintsTextWithMends(t *testing.T) {
 	out, _, code := toolstest.Run(t, toolstest.Command(t, withoutBrowser, "doctor"))
-	if has(t, out, "fail  browser ", "Mend: Install Chrome", "ok    cache "); code != 1 {
+	has(t, out, "fail  browser ", "Mend: Install Chrome", "ok    cache ")
+	if code != 1 {
 		t.Errorf("the exit code is %d, want 1", code)
 	}
 }

@@ -84,7 +84,8 @@ func TestRunTaskIsRefusedOnStockChromium(t *testing.T) {
 	site := browsertest.NewSite(t)
 	p := serve(t, agentEnv(site.URL), "--allow-native-agent")
 	p.Fails("run_task", args{"task": "anything", "url": site.URL}, "unsupported", "not_started").Has("stock Chromium")
-	if lacks(t, commandLines(p.Cmd), agentKey); len(site.Requests("")) > 0 {
+	lacks(t, commandLines(p.Cmd), agentKey)
+	if len(site.Requests("")) > 0 {
 		t.Errorf("the site got %v", site.Requests(""))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -42,14 +43,12 @@ func newBar(description string, options ...progressbar.Option) *progressbar.Prog
 
 // downloadProgress draws a bar on a terminal, and otherwise logs every few seconds.
 func downloadProgress() download.Progress {
-	var bar *progressbar.ProgressBar
+	lazyBar := sync.OnceValue(func() *progressbar.ProgressBar {
+		return newBar("Downloading ChromiumFish", progressbar.OptionShowBytes(true))
+	})
 	var logged time.Time
 	return func(done, total int64) {
-		if logged.IsZero() {
-			bar = newBar("Downloading ChromiumFish", progressbar.OptionShowBytes(true))
-		}
-		if bar != nil {
-			logged = time.Now()
+		if bar := lazyBar(); bar != nil {
 			bar.ChangeMax64(total)
 			_ = bar.Set64(done)
 		} else if time.Since(logged) > 5*time.Second {

@@ -151,7 +151,8 @@ func TestInstallDrawsABarOnATerminal(t *testing.T) {
 	for chunk := make([]byte, 4096); err == nil; {
 		var n int
 		n, err = screen.Read(chunk)
-		if shown = append(shown, chunk[:n]...); bytes.Contains(shown, []byte("% |")) {
+		shown = append(shown, chunk[:n]...)
+		if bytes.Contains(shown, []byte("% |")) {
 			m.finish()
 		}
 	}

@@ -50,7 +50,8 @@ func TestLiveChromiumFish(t *testing.T) {
 		}
 
 		r, err := p.Try(context.Background(), "run_task", args{"task": "Read the heading", "url": other.At("b.localhost")})
-		if expect.NoError(t, err); !r.IsError || len(other.Requests("")) > 0 {
+		expect.NoError(t, err)
+		if !r.IsError || len(other.Requests("")) > 0 {
 			t.Errorf("a host that is not allowed got %v, and the result is %s", other.Requests(""), r.Text)
 		}
 

@@ -8,7 +8,6 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -41,7 +40,7 @@ func commands() []command {
 	return []command{serveCommand, scrapeCommand, replayCommand, installCommand, personaCommand, onboardCommand, doctorCommand}
 }
 
-// exitError ends the program with a code other than 1. Its cause has been printed.
+// exitError ends the program with a code and no message, as its cause has been printed.
 type exitError int
 
 func (e exitError) Error() string { return fmt.Sprint("exit code ", int(e)) }
@@ -62,17 +61,9 @@ func main() {
 }
 
 func run(ctx context.Context, args []string) error {
-	chosen := serveCommand
-	if len(args) > 0 && !strings.HasPrefix(args[0], "-") {
-		at := slices.IndexFunc(commands(), func(c command) bool { return c.name == args[0] })
-		if at < 0 {
-			var names []string
-			for _, c := range commands()[1:] {
-				names = append(names, c.name)
-			}
-			return fmt.Errorf("there is no command %q.%s See --help", leadingName.FindString(args[0]), suggestion(args[0], "", names))
-		}
-		chosen, args = commands()[at], args[1:]
+	chosen, args, err := cutCommand(args)
+	if err != nil {
+		return err
 	}
 	line := newCommandLine(chosen)
 	in, err := line.parse(args)
@@ -90,6 +81,23 @@ func run(ctx context.Context, args []string) error {
 	slog.SetDefault(slog.New(slog.NewTextHandler(in.config.Masked(os.Stderr), &slog.HandlerOptions{Level: line.options.logLevel})))
 	in.config.Browser.OnDownload = downloadProgress()
 	return line.run(ctx, in)
+}
+
+// cutCommand returns the command that args start with, or else the server, and the arguments that are left.
+func cutCommand(args []string) (command, []string, error) {
+	if len(args) == 0 || strings.HasPrefix(args[0], "-") {
+		return serveCommand, args, nil
+	}
+	var names []string
+	for _, c := range commands() {
+		if c.name == args[0] {
+			return c, args[1:], nil
+		}
+		if c.name != "" {
+			names = append(names, c.name)
+		}
+	}
+	return command{}, nil, fmt.Errorf("there is no command %q.%s See --help", leadingName.FindString(args[0]), suggestion(args[0], "", names))
 }
 
 // withServer runs use with a server, and closes that afterwards.

@@ -26,18 +26,12 @@ func withoutPasswords(err error) error {
 
 // explain rewords pflag's errors. It quotes only a flag's name, since what follows may be a password.
 func (l *commandLine) explain(err error, args []string) error {
-	var typed string
 	if missing, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
 		return fmt.Errorf("--%s needs a value", missing.GetSpecifiedName())
-	} else if malformed, ok := errors.AsType[*pflag.InvalidSyntaxError](err); ok {
-		typed = malformed.GetSpecifiedFlag()
-	} else if unknown, ok := errors.AsType[*pflag.NotExistError](err); !ok {
+	}
+	typed, ok := unknownFlag(err, args)
+	if !ok {
 		return err
-	} else if rest := unknown.GetSpecifiedShortnames(); rest != "" {
-		// Of -headed, pflag has taken the h for --help.
-		typed = args[max(0, slices.IndexFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") && strings.HasSuffix(arg, rest) }))]
-	} else {
-		typed = "--" + unknown.GetSpecifiedName()
 	}
 	flag := leadingName.FindString(typed)
 	name := strings.TrimLeft(flag, "-")
@@ -47,6 +41,24 @@ func (l *commandLine) explain(err error, args []string) error {
 	var names []string
 	l.all.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
 	return fmt.Errorf("there is no flag %s.%s See --help", flag, suggestion(name, "--", names))
+}
+
+// unknownFlag returns the flag as it was typed, if err says that there is none such.
+func unknownFlag(err error, args []string) (typed string, ok bool) {
+	if malformed, ok := errors.AsType[*pflag.InvalidSyntaxError](err); ok {
+		return malformed.GetSpecifiedFlag(), true
+	}
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return "", false
+	}
+	rest := unknown.GetSpecifiedShortnames()
+	if rest == "" {
+		return "--" + unknown.GetSpecifiedName(), true
+	}
+	// Of -headed, pflag has taken the h for --help.
+	at := slices.IndexFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") && strings.HasSuffix(arg, rest) })
+	return args[max(0, at)], true
 }
 
 func suggestion(typed, prefix string, names []string) string {

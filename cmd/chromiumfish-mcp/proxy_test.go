@@ -133,7 +133,8 @@ func TestAFailedLookupIsReportedAndKeepsTheHostsZone(t *testing.T) {
 	t.Parallel()
 	p := serve(t, []string{"TZ=America/Lima"}, "--timezone", "auto")
 	zone, landed := zoneOfPages(p, browsertest.NewSite(t))
-	if landed.Has("The time zone lookup failed", "America/Lima"); zone != "America/Lima" {
+	landed.Has("The time zone lookup failed", "America/Lima")
+	if zone != "America/Lima" {
 		t.Errorf("the page's zone is %s", zone)
 	}
 	p.OK("get_status", nil).Is("timezoneSource", "system, since the lookup failed")

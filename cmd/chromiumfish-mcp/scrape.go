@@ -64,7 +64,8 @@ func (f *scrapeFlags) prepare(urls []string) (bad []crawl.BadRow, err error) {
 		}
 	}
 	input, err := f.readInput()
-	if f.job.URLs = slices.Concat(urls, input.URLs); err == nil && len(f.job.URLs) == 0 {
+	f.job.URLs = slices.Concat(urls, input.URLs)
+	if err == nil && len(f.job.URLs) == 0 {
 		err = errors.New("there is no URL to read. Give URLs that start with http:// or https://, as arguments or in --input")
 	}
 	return input.Bad, err

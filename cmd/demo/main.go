@@ -146,7 +146,8 @@ func (c conversation) call(ctx context.Context, tool string, input arguments) (s
 	for _, block := range result.Content {
 		fmt.Fprintln(&text, mcp.GetTextFromContent(block))
 	}
-	if fmt.Fprint(c.out, text.String()); result.IsError {
+	fmt.Fprint(c.out, text.String())
+	if result.IsError {
 		return "", fmt.Errorf("%s failed; its result above says why", tool)
 	}
 	return text.String(), nil

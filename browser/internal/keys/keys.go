@@ -24,8 +24,18 @@ type Key struct {
 	Shifted  bool   // it has this meaning only with Shift
 }
 
-var byName = sync.OnceValue(func() map[string]Key {
-	table := map[string]Key{}
+// layout holds keys by name, by code and by the character that they type.
+type layout map[string]Key
+
+var byName = sync.OnceValue(func() layout {
+	table := layout{}
+	table.addCharacters()
+	table.addNamedKeys()
+	table.addCorrections()
+	return table
+})
+
+func (table layout) addCharacters() {
 	for char := ' '; char <= '~'; char++ {
 		key := Key{KeyInfo: input.Key(char).Info(), Text: string(char)}
 		if shifted, ok := input.Key(char).Shift(); ok || char == ' ' {
@@ -39,6 +49,9 @@ var byName = sync.OnceValue(func() map[string]Key {
 			table[key.Text] = key
 		}
 	}
+}
+
+func (table layout) addNamedKeys() {
 	for _, named := range []input.Key{
 		input.ShiftLeft, input.ShiftRight, input.ControlLeft, input.ControlRight, input.AltLeft, input.AltRight,
 		input.MetaLeft, input.MetaRight, input.F1, input.F2, input.F3, input.F4, input.F5, input.F6, input.F7, input.F8,
@@ -55,8 +68,10 @@ var byName = sync.OnceValue(func() map[string]Key {
 	if runtime.GOOS == "darwin" {
 		table["ControlOrMeta"] = table["Meta"]
 	}
+}
 
-	// rod names these keys by their control character, numbers the keypad as if NumLock were off, or lacks them.
+// addCorrections adds the keys that rod names by their control character, numbers as if NumLock were off, or lacks.
+func (table layout) addCorrections() {
 	add := func(code, name, text string, keyCode, location int) {
 		table[code] = Key{KeyInfo: input.KeyInfo{Key: name, Code: code, KeyCode: keyCode, Location: location}, Text: text}
 	}
@@ -73,8 +88,7 @@ var byName = sync.OnceValue(func() map[string]Key {
 	for i, name := range []string{"AudioVolumeMute", "AudioVolumeDown", "AudioVolumeUp", "MediaTrackNext", "MediaTrackPrevious", "MediaStop", "MediaPlayPause"} {
 		add(name, name, "", 173+i, 0)
 	}
-	return table
-})
+}
 
 // ForCharacter returns the key that types char, if the layout has one.
 func ForCharacter(char rune) (Key, bool) {

@@ -65,32 +65,34 @@ func parseValue(source, op string) (match TextMatch, length int) {
 }
 
 func (s *Step) setAttribute(name string, match TextMatch) (err error) {
-	on := true
 	switch name {
 	case "name":
 		if match.Op == "" {
 			return fmt.Errorf(`[name] needs a value, as in role=%s[name="Save"]`, s.Value)
 		}
 		s.Text = &match
-		return nil
 	case "level":
 		if s.Level, err = strconv.Atoi(match.Value); err != nil {
 			return fmt.Errorf("[level] needs a number, as in role=%s[level=2]", s.Value)
 		}
-		return nil
-	case "include-hidden", "checked", "disabled", "expanded", "pressed", "selected":
-		if match.Op != "" {
-			if on, err = strconv.ParseBool(match.Value); err != nil {
-				return fmt.Errorf("[%s] takes true or false, not %q", name, match.Value)
-			}
-		}
+	case "include-hidden":
+		s.IncludeHidden, err = parseState(name, match)
+	case "checked", "disabled", "expanded", "pressed", "selected":
+		s.States[name], err = parseState(name, match)
 	default:
 		return fmt.Errorf("role= has no [%s]. It takes name, level, checked, disabled, expanded, pressed, selected and include-hidden", name)
 	}
-	if name == "include-hidden" {
-		s.IncludeHidden = on
-	} else {
-		s.States[name] = on
+	return err
+}
+
+// parseState reads [checked] as [checked=true].
+func parseState(name string, match TextMatch) (bool, error) {
+	if match.Op == "" {
+		return true, nil
 	}
-	return nil
+	on, err := strconv.ParseBool(match.Value)
+	if err != nil {
+		return false, fmt.Errorf("[%s] takes true or false, not %q", name, match.Value)
+	}
+	return on, nil
 }

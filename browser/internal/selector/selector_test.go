@@ -26,7 +26,8 @@ func TestParse(t *testing.T) {
 		var got strings.Builder
 		encoder := json.NewEncoder(&got)
 		encoder.SetEscapeHTML(false)
-		if _ = encoder.Encode(steps); err != nil || !strings.Contains(got.String(), want) {
+		_ = encoder.Encode(steps)
+		if err != nil || !strings.Contains(got.String(), want) {
 			t.Errorf("%s gives %s, %v; want %s", source, got.String(), err, want)
 		}
 	}

@@ -79,7 +79,8 @@ func start(t testing.TB, program string, args func(port string) []string) (addr 
 			_ = cmd.Process.Kill()
 			<-exited
 		})
-		if addr = net.JoinHostPort("127.0.0.1", port); listens(addr, exited) {
+		addr = net.JoinHostPort("127.0.0.1", port)
+		if listens(addr, exited) {
 			return addr, log
 		}
 	}

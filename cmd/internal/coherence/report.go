@@ -109,7 +109,8 @@ func headerContradictions(window Traits, requests []request) (found []string) {
 		for _, r := range requests {
 			// Workers and first requests rightly go without some hints.
 			value := r.header.Get(name)
-			if sent = sent || value != ""; value != "" && plain(value) != plain(want) {
+			sent = sent || value != ""
+			if value != "" && plain(value) != plain(want) {
 				found = append(found, fmt.Sprintf("the %s header of %s is %q, and the window has %q", name, r.address, value, want))
 				break
 			}

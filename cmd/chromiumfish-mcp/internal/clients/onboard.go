@@ -102,7 +102,8 @@ func list(out io.Writer) error {
 			missing = append(missing, c.name)
 			continue
 		}
-		if found = append(found, c.name); len(found) == 1 {
+		found = append(found, c.name)
+		if len(found) == 1 {
 			fmt.Fprintln(table, "Clients found:")
 		}
 		fmt.Fprintf(table, "  %s\t%s\n", c.name, c.config(host))
