@@ -69,11 +69,11 @@ type Size struct {
 	Height int `json:"height"`
 }
 
-var sizePattern = regexp.MustCompile(`^\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*$`)
+const sizePattern = `^\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*$`
 
 // ParseSize reads a window size written as WxH, from 320x240 to 16384x16384.
 func ParseSize(s string) (Size, error) {
-	match := sizePattern.FindStringSubmatch(s)
+	match := regexp.MustCompile(sizePattern).FindStringSubmatch(s)
 	if match == nil {
 		return Size{}, fmt.Errorf("cannot read window size %q: write WIDTHxHEIGHT, such as 1920x1080", s)
 	}
@@ -129,14 +129,14 @@ func (p Position) validate() error {
 }
 
 // localePattern admits a language, a script and a region, and the encoding that $LANG carries.
-var localePattern = regexp.MustCompile(`^(?i)([a-z]{2,3}(?:[-_][a-z]{4})?(?:[-_](?:[a-z]{2}|\d{3}))?)(?:\.utf-?8)?$`)
+const localePattern = `^(?i)([a-z]{2,3}(?:[-_][a-z]{4})?(?:[-_](?:[a-z]{2}|\d{3}))?)(?:\.utf-?8)?$`
 
 // parseLocale returns the tag as browsers spell it.
 func parseLocale(s string) (string, error) {
 	if s == "" {
 		return defaultLocale, nil
 	}
-	if match := localePattern.FindStringSubmatch(strings.TrimSpace(s)); match != nil {
+	if match := regexp.MustCompile(localePattern).FindStringSubmatch(strings.TrimSpace(s)); match != nil {
 		tag, err := language.Deprecated.Parse(match[1])
 		if base, _, _ := tag.Raw(); err == nil && base.String() != "und" {
 			return tag.String(), nil

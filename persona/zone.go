@@ -20,7 +20,7 @@ import (
 var zoneNames string
 
 // placeZone is the form of the names that the database gains, unlike "Local" or "posix/UTC".
-var placeZone = regexp.MustCompile(`^[A-Z][a-z]+(/[A-Z][A-Za-z_-]+)+$`)
+const placeZone = `^[A-Z][a-z]+(/[A-Z][A-Za-z_-]+)+$`
 
 // ValidateZone accepts "", "auto", "system" and IANA time-zone names. Its error suggests the name that was meant.
 func ValidateZone(s string) error {
@@ -37,7 +37,7 @@ func isZone(s string) bool {
 	if known := respellZone(s); known != "" {
 		return known == s
 	}
-	if !placeZone.MatchString(s) {
+	if !regexp.MustCompile(placeZone).MatchString(s) {
 		return false
 	}
 	_, err := time.LoadLocation(s) // It may be newer than the list.

@@ -27,7 +27,7 @@ func newJob(raw string) (*job, error) {
 	}
 	j := &job{given: raw, url: u.String(), origin: u.Scheme + "://" + u.Host, host: u.Host}
 	// The record's URL must lead back to this job, whatever JSON does to odd bytes.
-	if raw == j.url || !urlStart.MatchString(raw) || strings.ToValidUTF8(raw, "") != raw {
+	if raw == j.url || !urlStart().MatchString(raw) || strings.ToValidUTF8(raw, "") != raw {
 		j.given = j.url
 	}
 	return j, nil

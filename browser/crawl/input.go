@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/guard"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/lazy"
 )
 
 const maxInputBytes = 64 << 20
@@ -32,10 +32,10 @@ type BadRow struct {
 func (b BadRow) String() string { return fmt.Sprintf("line %d: %s", b.Line, b.Reason) }
 
 var (
-	urlStart  = regexp.MustCompile(`(?i)^https?://`)
-	secondURL = regexp.MustCompile(`(?i)\shttps?://`)
+	urlStart  = lazy.Regexp(`(?i)^https?://`)
+	secondURL = lazy.Regexp(`(?i)\shttps?://`)
 	// addressLike tells a mistyped URL at the top of a file from a title or header.
-	addressLike = regexp.MustCompile(`^(\S+:/|[^\s/]+\.[a-zA-Z0-9]{2,}(/|:\d|$)|localhost\b)`)
+	addressLike = lazy.Regexp(`^(\S+:/|[^\s/]+\.[a-zA-Z0-9]{2,}(/|:\d|$)|localhost\b)`)
 	newlines    = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )
 
@@ -69,13 +69,13 @@ func ReadInput(r io.Reader) (Input, error) {
 
 func (in *Input) add(r row, l layout) {
 	cell, problem := r.cell(l.column), ""
-	isURL := urlStart.MatchString(cell)
+	isURL := urlStart().MatchString(cell)
 	switch {
 	case r.line == l.header.line || slices.Equal(r.cells, l.header.cells):
 		return
 	case !isURL && (strings.HasPrefix(r.cells[0], "#") && r.width() == 1 || nameRank(cell) == rankURL):
 		return
-	case r.line < l.header.line && !isURL, r.line < l.firstData && !addressLike.MatchString(cell):
+	case r.line < l.header.line && !isURL, r.line < l.firstData && !addressLike().MatchString(cell):
 		return
 	case r.line < l.header.line:
 		problem = "this URL is above the header; move it below"
@@ -85,7 +85,7 @@ func (in *Input) add(r row, l layout) {
 		problem = fmt.Sprintf("the row has more cells than the header; put quotes around a cell that contains %q", l.separator)
 	case strings.Contains(cell, "\uFFFD"):
 		problem = "the URL has a character that is not UTF-8; save the file as UTF-8"
-	case secondURL.MatchString(cell) && isURL, strings.ContainsAny(cell, "\t\n"):
+	case secondURL().MatchString(cell) && isURL, strings.ContainsAny(cell, "\t\n"):
 		problem = "there is more here than one URL; give each a row of its own"
 	default:
 		if _, err := guard.ParseURL(cell); err != nil {

@@ -114,7 +114,7 @@ func (s sample) urlColumns() []int {
 	var columns []int
 	for _, r := range s.rows {
 		for i, cell := range r.cells {
-			if !found[i] && urlStart.MatchString(cell) {
+			if !found[i] && urlStart().MatchString(cell) {
 				found[i], columns = true, append(columns, i)
 			}
 		}
@@ -167,7 +167,7 @@ func (s sample) layout(header row, columns []int) (layout, error) {
 		return l, nil
 	}
 	for _, r := range s.rows {
-		if cell := r.cell(l.column); urlStart.MatchString(cell) {
+		if cell := r.cell(l.column); urlStart().MatchString(cell) {
 			if l.firstData == 0 {
 				l.firstData = r.line
 			}

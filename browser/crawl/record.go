@@ -7,8 +7,9 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"regexp"
 	"strings"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/lazy"
 )
 
 // record is one line of the output. It is a stored format: users' programs read
@@ -52,7 +53,7 @@ const (
 )
 
 // recordOpening matches a record up to the name of its second field.
-var recordOpening = regexp.MustCompile(`^\{"url":"(?:[^"\\]|\\.)*",?(.{0,10})`)
+var recordOpening = lazy.Regexp(`^\{"url":"(?:[^"\\]|\\.)*",?(.{0,10})`)
 
 func failedRecord(j *job, c code, message string) record {
 	return record{URL: j.given, Code: c, Error: message}
@@ -107,7 +108,7 @@ func isTorn(text []byte) bool {
 	if !agree(text, recordStart+"http") {
 		return false
 	}
-	if opening := recordOpening.FindSubmatch(text); opening != nil && !agree(opening[1], `"finalUrl"`) && !agree(opening[1], `"error"`) {
+	if opening := recordOpening().FindSubmatch(text); opening != nil && !agree(opening[1], `"finalUrl"`) && !agree(opening[1], `"error"`) {
 		return false
 	}
 	return errors.Is(json.NewDecoder(bytes.NewReader(text)).Decode(new(unread)), io.ErrUnexpectedEOF)

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/temoto/robotstxt"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/lazy"
 )
 
 const (
@@ -23,9 +24,9 @@ const (
 )
 
 var (
-	directive    = regexp.MustCompile(`(?im)^[ \t\x{FEFF}]*(user-agent|allow|disallow|crawl-delay)[ \t]*:([^#\n]*)`)
-	productToken = regexp.MustCompile(`^(\*|[a-z_-]*)`)
-	escaped      = regexp.MustCompile(`%[0-9a-fA-F]{2}`)
+	directive    = lazy.Regexp(`(?im)^[ \t\x{FEFF}]*(user-agent|allow|disallow|crawl-delay)[ \t]*:([^#\n]*)`)
+	productToken = lazy.Regexp(`^(\*|[a-z_-]*)`)
+	escaped      = lazy.Regexp(`%[0-9a-fA-F]{2}`)
 )
 
 // robots is what one origin's robots.txt says to us.
@@ -78,7 +79,7 @@ type robotsDirective struct{ name, value string }
 func ourDirectives(text string) []robotsDirective {
 	groups := map[string][]robotsDirective{}
 	agents, inRules := map[string]bool{}, false
-	for _, match := range directive.FindAllStringSubmatch(text, -1) {
+	for _, match := range directive().FindAllStringSubmatch(text, -1) {
 		d := robotsDirective{strings.ToLower(match[1]), strings.TrimSpace(match[2])}
 		if d.name != "user-agent" {
 			inRules = true
@@ -91,7 +92,7 @@ func ourDirectives(text string) []robotsDirective {
 			clear(agents)
 			inRules = false
 		}
-		if agent := productToken.FindString(strings.ToLower(d.value)); agent == robotsAgent || agent == "*" {
+		if agent := productToken().FindString(strings.ToLower(d.value)); agent == robotsAgent || agent == "*" {
 			agents[agent] = true
 		}
 	}
@@ -147,7 +148,7 @@ func normalizeEscapes(text string) string {
 			out.WriteByte(c)
 		}
 	}
-	return escaped.ReplaceAllStringFunc(out.String(), func(escape string) string {
+	return escaped().ReplaceAllStringFunc(out.String(), func(escape string) string {
 		c, _ := strconv.ParseUint(escape[1:], 16, 8)
 		if plain := string(rune(c)); url.QueryEscape(plain) == plain {
 			return plain

@@ -35,7 +35,7 @@ func (r row) width() int {
 	return width
 }
 
-func (r row) hasURL() bool { return slices.ContainsFunc(r.cells, urlStart.MatchString) }
+func (r row) hasURL() bool { return slices.ContainsFunc(r.cells, urlStart().MatchString) }
 
 func rows(text string, separator rune) iter.Seq[row] {
 	return func(yield func(row) bool) {

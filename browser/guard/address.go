@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"net/netip"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/net/idna"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/lazy"
 )
 
 const maxNameBytes = 253
@@ -30,7 +31,7 @@ var (
 	// Browsers allow the underscores and hyphens that idna.Lookup refuses.
 	browserIDNA = idna.New(idna.MapForLookup(), idna.BidiRule(), idna.Transitional(false),
 		idna.StrictDomainName(false), idna.CheckHyphens(false))
-	endsInNumber = regexp.MustCompile(`(^|\.)([0-9]+|0x[0-9a-f]*)$`)
+	endsInNumber = lazy.Regexp(`(^|\.)([0-9]+|0x[0-9a-f]*)$`)
 
 	errIPv4 = errors.New("the host ends in a number but is no IPv4 address; write four numbers from 0 to 255")
 	errIPv6 = errors.New("the host is no IPv6 address; write it as in [::1] or [::1]:8080")
@@ -88,7 +89,7 @@ func parseHost(host string) (address, error) {
 		return address{}, fmt.Errorf("the host is longer than %d characters; check its spelling", maxNameBytes)
 	case slices.Contains(strings.Split(name, "."), ""):
 		return address{}, errors.New("the host has a dot too many; remove it")
-	case endsInNumber.MatchString(name):
+	case endsInNumber().MatchString(name):
 		ip, err := parseIPv4(name)
 		return address{host: ip, isIP: true, shorthand: ip != name}, err
 	}

@@ -108,7 +108,7 @@ func TestEveryNameIsMadeSafe(t *testing.T) {
 		stem, extension := safeName(strings.Join(rapid.SliceOf(piece).Draw(t, "pieces"), ""))
 		name := stem + extension
 		if name == "" || len(name) > 240 || !utf8.ValidString(name) || name != strings.Trim(name, ". ") ||
-			strings.ContainsAny(name, "/\\:\x00\n\u202e") || windowsDevice.MatchString(name) {
+			strings.ContainsAny(name, "/\\:\x00\n\u202e") || windowsDevice().MatchString(name) {
 			t.Fatalf("got %q", name)
 		}
 	})

@@ -6,9 +6,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/lazy"
 )
 
 const (
@@ -18,7 +19,7 @@ const (
 	maxNamesakes      = 10000
 )
 
-var windowsDevice = regexp.MustCompile(`(?i)^(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\.|$)`)
+var windowsDevice = lazy.Regexp(`(?i)^(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\.|$)`)
 
 // OutputPath turns name, which is relative to dir or an absolute path inside it,
 // into the absolute path of a file strictly inside dir, with symbolic links
@@ -127,7 +128,7 @@ func safeName(suggested string) (stem, extension string) {
 	switch {
 	case stem == "":
 		stem = "download"
-	case windowsDevice.MatchString(stem):
+	case windowsDevice().MatchString(stem):
 		stem = "_" + stem
 	}
 	return stem, extension

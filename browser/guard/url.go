@@ -4,16 +4,17 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"regexp"
 	"strings"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/lazy"
 )
 
 // maxURLBytes is Chromium's own limit.
 const maxURLBytes = 2 << 20
 
 var (
-	schemePrefix = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]*:`)
-	portPrefix   = regexp.MustCompile(`^[0-9]+($|[/?#])`)
+	schemePrefix = lazy.Regexp(`^[a-zA-Z][a-zA-Z0-9+.-]*:`)
+	portPrefix   = lazy.Regexp(`^[0-9]+($|[/?#])`)
 	lineBreaks   = strings.NewReplacer("\t", "", "\n", "", "\r", "")
 )
 
@@ -33,7 +34,7 @@ func ParseURL(raw string) (*url.URL, error) {
 	}
 	scheme, rest, ok := cutScheme(text)
 	switch {
-	case !ok || !isWeb(scheme) && portPrefix.MatchString(rest):
+	case !ok || !isWeb(scheme) && portPrefix().MatchString(rest):
 		return nil, fmt.Errorf("the URL%s is not absolute; start it with https:// (or http://) and the host", quoteIfSafe(text))
 	case !isWeb(scheme):
 		return nil, fmt.Errorf("the URL%s can't be opened: only http and https can; give one that starts with https:// or http://", quoteIfSafe(text))
@@ -99,7 +100,7 @@ func stripIgnored(raw string) string {
 }
 
 func cutScheme(text string) (scheme, rest string, ok bool) {
-	prefix := schemePrefix.FindString(text)
+	prefix := schemePrefix().FindString(text)
 	return strings.ToLower(strings.TrimSuffix(prefix, ":")), text[len(prefix):], prefix != ""
 }
 

@@ -7,10 +7,11 @@ import (
 	"errors"
 	"net"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/lazy"
 )
 
 // Upstream is the user's proxy. A nil *Upstream stands for direct connections.
@@ -24,7 +25,7 @@ type Upstream struct {
 }
 
 var (
-	schemePrefix = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]*)://`)
+	schemePrefix = lazy.Regexp(`^([a-zA-Z][a-zA-Z0-9+.-]*)://`)
 	schemes      = map[string]struct{ name, port string }{
 		"http":    {"http", "80"},
 		"https":   {"https", "443"},
@@ -41,7 +42,7 @@ var (
 // Errors quote no part of raw: in a malformed URL any part may be the password.
 func ParseUpstream(raw string) (*Upstream, error) {
 	rest, name := strings.TrimSpace(raw), "http"
-	if match := schemePrefix.FindStringSubmatch(rest); match != nil {
+	if match := schemePrefix().FindStringSubmatch(rest); match != nil {
 		rest, name = rest[len(match[0]):], strings.ToLower(match[1])
 	}
 	scheme, ok := schemes[name]

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/lazy"
 )
 
-var absolute = regexp.MustCompile(`(?s)^([A-Za-z][A-Za-z0-9+.-]*://[^/?#\\]*)(.*)$`)
+var absolute = lazy.Regexp(`(?s)^([A-Za-z][A-Za-z0-9+.-]*://[^/?#\\]*)(.*)$`)
 
 // Compile turns a pattern into an expression. `*` is any run without a slash, `**` any run, `/**/` also one
 // slash, `{a,b}` a choice, and a backslash makes the next character literal.
@@ -58,7 +60,7 @@ var errBraces = errors.New(`the pattern has unbalanced or nested braces. Pair th
 
 // normalise writes an absolute pattern the way a browser reports URLs.
 func normalise(pattern string) string {
-	parts := absolute.FindStringSubmatch(pattern)
+	parts := absolute().FindStringSubmatch(pattern)
 	if parts == nil {
 		return pattern
 	}

@@ -2,33 +2,33 @@ package process
 
 import (
 	"fmt"
-	"regexp"
+	"slices"
 	"strings"
 )
 
 var knownFailures = []struct {
-	sign *regexp.Regexp
-	mend string
+	signs []string
+	mend  string
 }{
 	{
-		regexp.MustCompile(`error while loading shared libraries|Library not loaded`),
+		[]string{"error while loading shared libraries", "Library not loaded"},
 		"A system library is missing. Install it; on Debian or Ubuntu: apt-get install libnss3 libatk-bridge2.0-0 libgtk-3-0 libgbm1 libasound2",
 	},
 	{
-		regexp.MustCompile(`Missing X server|\$DISPLAY|[Cc]annot open display|Failed to connect to Wayland`),
+		[]string{"Missing X server", "$DISPLAY", "Cannot open display", "cannot open display", "Failed to connect to Wayland"},
 		"There is no display. Drop --headed, set DISPLAY, or run under xvfb-run",
 	},
 	{
-		regexp.MustCompile(`No usable sandbox|SUID sandbox helper|Failed to move to new namespace|without --no-sandbox`),
+		[]string{"No usable sandbox", "SUID sandbox helper", "Failed to move to new namespace", "without --no-sandbox"},
 		"There is no usable sandbox. Allow unprivileged user namespaces, or install your distribution's chromium-sandbox; " +
 			"where the machine is itself the sandbox, pass --browser-arg=--no-sandbox",
 	},
 	{
-		regexp.MustCompile(`Socket path too long`),
+		[]string{"Socket path too long"},
 		"The temporary folder's path is too long for a socket. Set TMPDIR to a shorter path",
 	},
 	{
-		regexp.MustCompile(`profile appears to be in use|ProcessSingleton`),
+		[]string{"profile appears to be in use", "ProcessSingleton"},
 		"Another browser is using the profile. Close it, or choose another --profile-dir",
 	},
 }
@@ -39,7 +39,7 @@ func (p *Process) Diagnose() error {
 	defer p.stderr.mu.Unlock()
 	for _, failure := range knownFailures {
 		for _, line := range p.stderr.lines {
-			if failure.sign.MatchString(line) {
+			if slices.ContainsFunc(failure.signs, func(sign string) bool { return strings.Contains(line, sign) }) {
 				return fmt.Errorf("the browser could not start. %s. It said: %.300s", failure.mend, line)
 			}
 		}

@@ -2,18 +2,19 @@
 package readback
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/lazy"
 )
 
 var (
-	number      = regexp.MustCompile(`^-?\d*\.?\d+$`)
-	grouped     = regexp.MustCompile(`^-?\d{1,3}(\.\d{3})+$`)
-	decimalTail = regexp.MustCompile(`[.,]\d{1,2}$`)
-	countryCode = regexp.MustCompile(`^\+\d{1,3}[^\d]`)
+	number      = lazy.Regexp(`^-?\d*\.?\d+$`)
+	grouped     = lazy.Regexp(`^-?\d{1,3}(\.\d{3})+$`)
+	decimalTail = lazy.Regexp(`[.,]\d{1,2}$`)
+	countryCode = lazy.Regexp(`^\+\d{1,3}[^\d]`)
 )
 
 // Reformatted says whether held is typed with only its separators, symbols or letter case changed.
@@ -21,7 +22,7 @@ func Reformatted(held, typed string) bool {
 	held, typed = strings.TrimSpace(held), strings.TrimSpace(typed)
 	if typed == "" {
 		// A mask shows its template when it is empty.
-		return essence(countryCode.ReplaceAllString(held+" ", "")) == ""
+		return essence(countryCode().ReplaceAllString(held+" ", "")) == ""
 	}
 	if held != typed && strings.HasPrefix(typed, held) {
 		return sameNumber(held, typed)
@@ -32,16 +33,16 @@ func Reformatted(held, typed string) bool {
 			return false
 		}
 	}
-	if number.MatchString(typed) && (strings.ContainsAny(typed, "-.") || looksLikeAmount(held)) {
+	if number().MatchString(typed) && (strings.ContainsAny(typed, "-.") || looksLikeAmount(held)) {
 		return sameNumber(held, typed)
 	}
-	if pointed := strings.Replace(typed, ",", ".", 1); number.MatchString(pointed) && decimalTail.MatchString(typed) {
+	if pointed := strings.Replace(typed, ",", ".", 1); number().MatchString(pointed) && decimalTail().MatchString(typed) {
 		return sameNumber(held, pointed)
 	}
 	if strings.ContainsFunc(typed, unicode.IsLetter) && strings.Count(held, ".") < strings.Count(typed, ".") {
 		return false
 	}
-	return essence(held) == essence(typed) || essence(countryCode.ReplaceAllString(held, "")) == essence(typed)
+	return essence(held) == essence(typed) || essence(countryCode().ReplaceAllString(held, "")) == essence(typed)
 }
 
 func amountOf(text string) string {
@@ -56,7 +57,7 @@ func amountOf(text string) string {
 // looksLikeAmount tells 12.34 and 1,234.00 from a date or a phone number with dots in it.
 func looksLikeAmount(held string) bool {
 	amount := amountOf(held)
-	tail := decimalTail.FindString(amount)
+	tail := decimalTail().FindString(amount)
 	return tail != "" && strings.Count(amount, tail[:1]) == 1 && !strings.ContainsAny(amount[1:], "-/")
 }
 
@@ -67,7 +68,7 @@ func sameNumber(held, typed string) bool {
 	}
 	amount := amountOf(held)
 	readings := []string{strings.ReplaceAll(amount, ",", "")}
-	if strings.Contains(amount, ",") || grouped.MatchString(amount) {
+	if strings.Contains(amount, ",") || grouped().MatchString(amount) {
 		readings = append(readings, strings.NewReplacer(".", "", ",", ".").Replace(amount))
 	}
 	return slices.ContainsFunc(readings, func(reading string) bool {
@@ -87,11 +88,11 @@ func essence(text string) string {
 	}, text)
 }
 
-var lineEnds = regexp.MustCompile(`\s*\n`)
+var lineEnds = lazy.Regexp(`\s*\n`)
 
 // SameLines says whether two texts differ only in empty lines and in white space at the ends of lines.
 func SameLines(held, typed string) bool {
-	tidy := func(text string) string { return lineEnds.ReplaceAllString("\n"+text+"\n", "\n") }
+	tidy := func(text string) string { return lineEnds().ReplaceAllString("\n"+text+"\n", "\n") }
 	return tidy(held) == tidy(typed)
 }
 

@@ -2,8 +2,9 @@ package selector
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/lazy"
 )
 
 // Part is a compound selector with the combinator that joins it to the one before.
@@ -15,15 +16,15 @@ type Part struct {
 var (
 	nesting    = map[string]int{"(": 1, "[": 1, ")": -1, "]": -1}
 	cssEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\a `, "\r", `\d `, "\f", `\c `)
-	cssEscape  = regexp.MustCompile(`(?s)^\\([0-9a-fA-F]{1,6} ?|.)`)
-	extension  = regexp.MustCompile(`^:(has-text|text|text-is|text-matches|contains|visible|nth-match|light|left-of|right-of|above|below|near)($|[^\w-])`)
-	locator    = regexp.MustCompile(`^(page\.)?(getBy\w+|locator)\(`)
+	cssEscape  = lazy.Regexp(`(?s)^\\([0-9a-fA-F]{1,6} ?|.)`)
+	extension  = lazy.Regexp(`^:(has-text|text|text-is|text-matches|contains|visible|nth-match|light|left-of|right-of|above|below|near)($|[^\w-])`)
+	locator    = lazy.Regexp(`^(page\.)?(getBy\w+|locator)\(`)
 )
 
 // parseCSS splits a selector list at its top-level commas and combinators, which lets the page script match
 // across shadow roots. The browser judges the rest of the syntax.
 func parseCSS(source string) (Step, error) {
-	if locator.MatchString(source) {
+	if locator().MatchString(source) {
 		return Step{}, fmt.Errorf("locator calls are not supported. %s", supported)
 	}
 	chains := [][]Part{nil}
@@ -44,9 +45,9 @@ func parseCSS(source string) (Step, error) {
 		if _, length, ok := unquote(rest); ok {
 			token = rest[:length]
 		} else if token == `\` && len(rest) > 1 {
-			token = cssEscape.FindString(rest)
-		} else if token == ":" && extension.MatchString(rest) {
-			return Step{}, fmt.Errorf(":%s is not CSS and is not supported. %s", extension.FindStringSubmatch(rest)[1], supported)
+			token = cssEscape().FindString(rest)
+		} else if token == ":" && extension().MatchString(rest) {
+			return Step{}, fmt.Errorf(":%s is not CSS and is not supported. %s", extension().FindStringSubmatch(rest)[1], supported)
 		}
 		rest = rest[len(token):]
 		switch {

@@ -2,27 +2,28 @@ package selector
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/lazy"
 )
 
 var (
-	roleName      = regexp.MustCompile(`^[A-Za-z][\w-]*`)
-	attributeHead = regexp.MustCompile(`^\s*\[\s*([a-z-]+)\s*([*^$]?=)?\s*`)
-	patternValue  = regexp.MustCompile(`^/((?:\\.|\[(?:\\.|[^\]\\])*\]|[^/\\\[])+)/([a-z]*)\s*\]`)
-	quotedTail    = regexp.MustCompile(`^\s*([iIsS]?)\s*\]`)
+	roleName      = lazy.Regexp(`^[A-Za-z][\w-]*`)
+	attributeHead = lazy.Regexp(`^\s*\[\s*([a-z-]+)\s*([*^$]?=)?\s*`)
+	patternValue  = lazy.Regexp(`^/((?:\\.|\[(?:\\.|[^\]\\])*\]|[^/\\\[])+)/([a-z]*)\s*\]`)
+	quotedTail    = lazy.Regexp(`^\s*([iIsS]?)\s*\]`)
 )
 
 func parseRole(body string) (Step, error) {
-	role := roleName.FindString(body)
+	role := roleName().FindString(body)
 	malformed := fmt.Errorf(`role=%s is malformed. Write it as role=button[name="Save"]`, body)
 	if role == "" {
 		return Step{}, malformed
 	}
 	step := Step{Engine: "role", Value: strings.ToLower(role), States: map[string]bool{}}
 	for rest := body[len(role):]; rest != ""; {
-		head := attributeHead.FindStringSubmatch(rest)
+		head := attributeHead().FindStringSubmatch(rest)
 		if head == nil {
 			return Step{}, malformed
 		}
@@ -40,13 +41,13 @@ func parseRole(body string) (Step, error) {
 
 // parseValue reads up to and including the closing bracket; length 0 means that there is none.
 func parseValue(source, op string) (match TextMatch, length int) {
-	if parts := patternValue.FindStringSubmatch(source); parts != nil {
+	if parts := patternValue().FindStringSubmatch(source); parts != nil {
 		return TextMatch{Op: "regex", Value: parts[1], Flags: parts[2]}, len(parts[0])
 	}
 	value, length, quoted := unquote(source)
 	flag := ""
 	if quoted {
-		tail := quotedTail.FindStringSubmatch(source[length:])
+		tail := quotedTail().FindStringSubmatch(source[length:])
 		if tail == nil {
 			return TextMatch{}, 0
 		}

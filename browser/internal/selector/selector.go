@@ -4,9 +4,10 @@ package selector
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/lazy"
 )
 
 const maxLength = 4000
@@ -34,8 +35,8 @@ type TextMatch struct {
 const supported = `Use a ref, CSS, role=button[name="Save"], text=Save or XPath, joined by >> and picked with nth=`
 
 var (
-	enginePrefix = regexp.MustCompile(`(?s)^([A-Za-z_*][\w:*-]*)\s*=(.*)$`)
-	pattern      = regexp.MustCompile(`(?s)^/(.+)/([a-z]*)$`)
+	enginePrefix = lazy.Regexp(`(?s)^([A-Za-z_*][\w:*-]*)\s*=(.*)$`)
+	pattern      = lazy.Regexp(`(?s)^/(.+)/([a-z]*)$`)
 )
 
 // Parse reads a whole selector.
@@ -83,7 +84,7 @@ func splitChain(selector string) []string {
 
 func parseStep(source string) (Step, error) {
 	engine, body := "css", source
-	switch prefixed := enginePrefix.FindStringSubmatch(source); {
+	switch prefixed := enginePrefix().FindStringSubmatch(source); {
 	case prefixed != nil:
 		engine, body = prefixed[1], strings.TrimSpace(prefixed[2])
 	case strings.HasPrefix(strings.TrimLeft(source, "("), "/"), strings.HasPrefix(source, ".."), strings.HasPrefix(source, "./"):
@@ -122,7 +123,7 @@ func parseText(body string) *TextMatch {
 	if value, length, ok := unquote(body); ok && length == len(body) {
 		return &TextMatch{Op: "=", Value: value}
 	}
-	if parts := pattern.FindStringSubmatch(body); parts != nil {
+	if parts := pattern().FindStringSubmatch(body); parts != nil {
 		return &TextMatch{Op: "regex", Value: parts[1], Flags: parts[2]}
 	}
 	return &TextMatch{Op: "*=", Value: body, IgnoreCase: true}
