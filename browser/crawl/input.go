@@ -24,12 +24,12 @@ type Input struct {
 
 // BadRow is a row that gave no URL.
 type BadRow struct {
-	Line   int // from 1
-	Reason string
+	line   int // from 1
+	reason string
 }
 
 // String names the line and the reason.
-func (b BadRow) String() string { return fmt.Sprintf("line %d: %s", b.Line, b.Reason) }
+func (b BadRow) String() string { return fmt.Sprintf("line %d: %s", b.line, b.reason) }
 
 var (
 	urlStart  = lazy.Regexp(`(?i)^https?://`)

@@ -8,9 +8,9 @@ import (
 	"strings"
 )
 
-// Shard is part Index, from 1, of Count. The zero value is everything.
+// Shard is one of count parts, numbered from 1. The zero value is everything.
 type Shard struct {
-	Index, Count int
+	index, count int
 }
 
 // ParseShard reads "I/N". An empty text is the zero Shard.
@@ -28,8 +28,8 @@ func ParseShard(s string) (Shard, error) {
 }
 
 func (s Shard) check() error {
-	if s != (Shard{}) && (s.Index < 1 || s.Index > s.Count) {
-		return shardError(fmt.Sprintf("%d/%d", s.Index, s.Count))
+	if s != (Shard{}) && (s.index < 1 || s.index > s.count) {
+		return shardError(fmt.Sprintf("%d/%d", s.index, s.count))
 	}
 	return nil
 }
@@ -40,9 +40,9 @@ func shardError(text string) error {
 
 // owns goes by the URL alone, so that machines agree whatever the input's order.
 func (s Shard) owns(url string) bool {
-	if s.Count == 0 {
+	if s.count == 0 {
 		return true
 	}
 	sum := sha256.Sum256([]byte(url))
-	return binary.BigEndian.Uint64(sum[:])%uint64(s.Count) == uint64(s.Index-1)
+	return binary.BigEndian.Uint64(sum[:])%uint64(s.count) == uint64(s.index-1)
 }

@@ -45,13 +45,13 @@ func BenchmarkRender(b *testing.B) {
 func BenchmarkDocumentationPage(b *testing.B) {
 	source := stdtypes(b)
 	text := strings.Repeat(render(b, source, Text, false), 4) // about 700 kB
-	tables := render(b, source, Tables, false)
+	tables := render(b, source, formatTables, false)
 	for name, run := range map[string]func(){
 		"markdown": func() { render(b, source, Markdown, false) },
 		"mainOnly": func() { render(b, source, Markdown, true) },
 		"fuzzy":    func() { VerifyQuote(text, pageURL, "Any object may be tested for its truth value") },
 		"search":   func() { Search(text, "the", 10) },
-		"split":    func() { _, _, _ = Split(tables, Tables, 0, len(tables)/2) },
+		"split":    func() { _, _, _ = Split(tables, formatTables, 0, len(tables)/2) },
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

@@ -24,13 +24,13 @@ type Format string
 
 // The formats that Render produces.
 const (
-	Markdown Format = "markdown"
-	Text     Format = "text"
-	Links    Format = "links"
-	Tables   Format = "tables"
-	Outline  Format = "outline"
-	Metadata Format = "metadata"
-	HTML     Format = "html"
+	Markdown       Format = "markdown"
+	Text           Format = "text"
+	formatLinks    Format = "links"
+	formatTables   Format = "tables"
+	formatOutline  Format = "outline"
+	formatMetadata Format = "metadata"
+	formatHTML     Format = "html"
 )
 
 // ParseFormat reads a format's name in any letter case. No name means Markdown.
@@ -38,7 +38,7 @@ func ParseFormat(s string) (Format, error) {
 	switch f := Format(strings.ToLower(strings.TrimSpace(s))); f {
 	case "":
 		return Markdown, nil
-	case Markdown, Text, Links, Tables, Outline, Metadata, HTML:
+	case Markdown, Text, formatLinks, formatTables, formatOutline, formatMetadata, formatHTML:
 		return f, nil
 	}
 	return "", unknownFormat(s)
@@ -50,7 +50,7 @@ func unknownFormat(name string) error {
 
 // IsJSON reports whether Render returns a JSON object in this format.
 func (f Format) IsJSON() bool {
-	return f == Links || f == Tables || f == Outline || f == Metadata
+	return f == formatLinks || f == formatTables || f == formatOutline || f == formatMetadata
 }
 
 // Document is a serialised page and the address it was read from.
@@ -63,7 +63,7 @@ func Render(d Document, f Format, mainOnly bool) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if mainOnly && f != Metadata {
+	if mainOnly && f != formatMetadata {
 		p.keepArticle()
 	}
 	switch f {
@@ -71,19 +71,19 @@ func Render(d Document, f Format, mainOnly bool) (string, error) {
 		return p.markdown()
 	case Text:
 		return plainText(p.body), nil
-	case Links:
+	case formatLinks:
 		return encodeJSON(map[string]any{"links": p.links()})
-	case Tables:
+	case formatTables:
 		tables, err := p.tables()
 		if err != nil {
 			return "", err
 		}
 		return encodeJSON(map[string]any{"tables": tables})
-	case Outline:
+	case formatOutline:
 		return encodeJSON(map[string]any{"outline": p.outline()})
-	case Metadata:
+	case formatMetadata:
 		return encodeJSON(p.metadata())
-	case HTML:
+	case formatHTML:
 		return p.html(mainOnly)
 	}
 	return "", unknownFormat(string(f))

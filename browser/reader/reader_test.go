@@ -48,7 +48,7 @@ func stdtypes(t testing.TB) string {
 }
 
 func TestParseFormat(t *testing.T) {
-	for name, want := range map[string]Format{"": Markdown, "Tables\r\n": Tables, "HTML": HTML} {
+	for name, want := range map[string]Format{"": Markdown, "Tables\r\n": formatTables, "HTML": formatHTML} {
 		if got, err := ParseFormat(name); got != want || err != nil {
 			t.Errorf("ParseFormat(%q) = %q, %v", name, got, err)
 		}
@@ -61,8 +61,8 @@ func TestParseFormat(t *testing.T) {
 
 func TestEmptyPages(t *testing.T) {
 	for f, want := range map[Format]string{
-		Markdown: "", Text: "", HTML: "", Links: `{"links":[]}`, Tables: `{"tables":[]}`, Outline: `{"outline":[]}`,
-		Metadata: `{"title":"","description":"","lang":"","url":"` + pageURL + `","canonical":"","meta":{},"openGraph":{},"jsonLd":[]}`,
+		Markdown: "", Text: "", formatHTML: "", formatLinks: `{"links":[]}`, formatTables: `{"tables":[]}`, formatOutline: `{"outline":[]}`,
+		formatMetadata: `{"title":"","description":"","lang":"","url":"` + pageURL + `","canonical":"","meta":{},"openGraph":{},"jsonLd":[]}`,
 	} {
 		for _, source := range []string{"", "<frameset></frameset>"} {
 			if got := render(t, source, f, true); got != want {
@@ -122,7 +122,7 @@ func TestTables(t *testing.T) {
 	one := func(caption, headers, rows string) string {
 		return `{"tables":[{"caption":"` + caption + `","headers":[` + headers + `],"rows":[` + rows + `]}]}`
 	}
-	checkRender(t, Tables, []renderCase{
+	checkRender(t, formatTables, []renderCase{
 		{"stacked headers", `<table><caption>C</caption><tr><th rowspan=2>N<th colspan=2>Q<tr><th>1<th>2<tr><td>a<td colspan=2>&lt;b</table>`,
 			one("C", `"N","Q / 1","Q / 2"`, `["a","<b","<b"]`)},
 		{"row spans end with their group", `<table><tfoot><tr><td>f<td>g</tfoot><tr><td rowspan=0>a<td>b<tr><td rowspan=99>c</table>`,
@@ -142,7 +142,7 @@ func TestTables(t *testing.T) {
 
 func TestSpansAreBounded(t *testing.T) {
 	source := "<table><tr>" + strings.Repeat("<td colspan=1000 rowspan=0>x", 50) + strings.Repeat("<tr><td>y", 500) + "</table>"
-	_, err := Render(Document{HTML: source}, Tables, false)
+	_, err := Render(Document{HTML: source}, formatTables, false)
 	expect.Error(t, err, "merged cells")
 	if got := render(t, source, Markdown, false); strings.Count(got, "x") != 50 || strings.Count(got, "y") != 500 {
 		t.Error("Markdown must keep each cell once")
@@ -150,18 +150,18 @@ func TestSpansAreBounded(t *testing.T) {
 }
 
 func TestLinksOutlineMetadataAndHTML(t *testing.T) {
-	checkRender(t, Links, []renderCase{{"links",
+	checkRender(t, formatLinks, []renderCase{{"links",
 		`<a href="/a?x=1&y=2">A</a><a href="/a?x=1&y=2">A</a><a href="b"><img alt=B></a><a href="javascript:0">C</a><a>D</a>`,
 		`{"links":[{"text":"A","url":"https://example.test/a?x=1&y=2"},{"text":"B","url":"https://example.test/docs/b"}]}`}})
-	checkRender(t, Outline, []renderCase{{"outline",
+	checkRender(t, formatOutline, []renderCase{{"outline",
 		`<section id=s><h1>A</h1><h2>B</h2></section><div role=heading aria-level=3 id=c>C</div><h4></h4>`,
 		`{"outline":[{"level":1,"text":"A","id":"s"},{"level":2,"text":"B"},{"level":3,"text":"C","id":"c"}]}`}})
-	checkRender(t, Metadata, []renderCase{{"metadata",
+	checkRender(t, formatMetadata, []renderCase{{"metadata",
 		`<html lang=de><title>A & B</title><meta name=Description content="<d>"><meta property=og:image content=1><meta property=og:image content=2>
 		<link rel=canonical href=/c><script type="application/ld+json">{"id": 12345678901234567890}</script><script type="application/ld+json">{oops</script>`,
 		`{"title":"A & B","description":"<d>","lang":"de","url":"` + pageURL + `","canonical":"https://example.test/c","meta":{"description":"<d>"},` +
 			`"openGraph":{"image":["1","2"]},"jsonLd":[{"id":12345678901234567890}],"invalidJsonLd":["{oops"]}`}})
-	checkRender(t, HTML, []renderCase{
+	checkRender(t, formatHTML, []renderCase{
 		{"markers", `<span id="a" data-display="block" data-pre>x</span>`, `<span id="a">x</span>`},
 		{"head", `<title>T</title>x`, `<html><head><title>T</title></head><body>x</body></html>`},
 	})
@@ -208,7 +208,7 @@ func TestLongDocumentationPage(t *testing.T) {
 	}
 
 	var found struct{ Tables []tableData }
-	if err := json.Unmarshal([]byte(render(t, source, Tables, false)), &found); err != nil {
+	if err := json.Unmarshal([]byte(render(t, source, formatTables, false)), &found); err != nil {
 		t.Fatal(err)
 	}
 	if len(found.Tables) != strings.Count(source, "<table") ||

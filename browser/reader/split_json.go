@@ -62,7 +62,7 @@ type jsonPager struct {
 
 func splitJSON(whole string, f Format, from, maxChars int) (part string, next int, err error) {
 	head, tail := `{"`+string(f)+`":[`, "]}"
-	if f == Metadata {
+	if f == formatMetadata {
 		head, tail = "{", "}"
 	}
 	if !strings.HasPrefix(whole, head) {
@@ -73,9 +73,9 @@ func splitJSON(whole string, f Format, from, maxChars int) (part string, next in
 		from: from, maxChars: maxChars, used: len(head) + len(tail),
 	}
 	switch f {
-	case Metadata:
+	case formatMetadata:
 		err = p.within(1, p.metadataField)
-	case Tables:
+	case formatTables:
 		err = p.within(3, p.table)
 	default:
 		err = p.within(3, func() error { return p.item(nil, 0, false) })

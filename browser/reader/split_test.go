@@ -114,7 +114,7 @@ func merge(t *rapid.T, into, part map[string]any) {
 }
 
 func TestJSONPartsMakeTheWhole(t *testing.T) {
-	for _, f := range []Format{Links, Tables, Outline, Metadata} {
+	for _, f := range []Format{formatLinks, formatTables, formatOutline, formatMetadata} {
 		t.Run(string(f), rapid.MakeCheck(func(t *rapid.T) {
 			whole, err := Render(Document{HTML: randomPage(t), URL: pageURL}, f, false)
 			if err != nil {
@@ -141,11 +141,11 @@ func TestSplitRefusesBadArguments(t *testing.T) {
 	for _, from := range []int{-1, 1, 2, 99} {
 		_, _, err := Split("é", Text, from, 10)
 		expect.Error(t, err, "cursor")
-		_, _, err = Split(`{"links":[{"text":"","url":"u"}]}`, Links, from, 99)
+		_, _, err = Split(`{"links":[{"text":"","url":"u"}]}`, formatLinks, from, 99)
 		expect.Error(t, err, "cursor")
 	}
 	_, _, err := Split("a", Text, 0, 0)
 	expect.Error(t, err, "at least 1")
-	_, _, err = Split("plain text", Tables, 0, 5)
+	_, _, err = Split("plain text", formatTables, 0, 5)
 	expect.Error(t, err, "not in the tables format")
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/go-rod/rod/lib/cdp"
 )
 
-// StartOnPort connects over a loopback port, for systems that can't hand a child extra pipes.
-func StartOnPort(ctx context.Context, c Command) (*Process, error) {
+// startOnPort connects over a loopback port, for systems that can't hand a child extra pipes.
+func startOnPort(ctx context.Context, c Command) (*Process, error) {
 	portFile := filepath.Join(c.ProfileDir, "DevToolsActivePort")
 	_ = os.Remove(portFile)
 	p, err := start(c, "--remote-debugging-port=0")

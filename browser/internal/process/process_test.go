@@ -1,4 +1,4 @@
-package process_test
+package process
 
 import (
 	"context"
@@ -11,7 +11,6 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
-	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/process"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
 )
 
@@ -19,7 +18,7 @@ func TestStartOnPortReachesABrowser(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	args := []string{"--headless=new", "--no-sandbox", "--no-startup-window", "--disable-background-networking", browsertest.LoopbackOnly}
-	p, err := process.StartOnPort(ctx, process.Command{Path: browsertest.Chrome(t), Args: args, ProfileDir: t.TempDir()})
+	p, err := startOnPort(ctx, Command{Path: browsertest.Chrome(t), Args: args, ProfileDir: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -37,19 +36,19 @@ func TestStartOnPortReachesABrowser(t *testing.T) {
 }
 
 func TestStartOnPortEndsWhenNoPortOpens(t *testing.T) {
-	program := func(script string) process.Command {
-		c := process.Command{Path: t.TempDir() + "/browser", ProfileDir: t.TempDir()}
+	program := func(script string) Command {
+		c := Command{Path: t.TempDir() + "/browser", ProfileDir: t.TempDir()}
 		if err := os.WriteFile(c.Path, []byte("#!/bin/sh\n"+script), 0o700); err != nil {
 			t.Fatal(err)
 		}
 		return c
 	}
-	if _, err := process.StartOnPort(t.Context(), program("echo Missing X server >&2")); err == nil || !strings.Contains(err.Error(), "There is no display") {
+	if _, err := startOnPort(t.Context(), program("echo Missing X server >&2")); err == nil || !strings.Contains(err.Error(), "There is no display") {
 		t.Errorf("a program that ends gave %v", err)
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 	defer cancel()
-	if _, err := process.StartOnPort(ctx, program("exec sleep 600")); !errors.Is(err, context.DeadlineExceeded) {
+	if _, err := startOnPort(ctx, program("exec sleep 600")); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("a program that hangs gave %v", err)
 	}
 }

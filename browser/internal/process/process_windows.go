@@ -9,7 +9,7 @@ import (
 )
 
 // Start connects over a loopback port, since Windows has no inherited pipes.
-func Start(ctx context.Context, c Command) (*Process, error) { return StartOnPort(ctx, c) }
+func Start(ctx context.Context, c Command) (*Process, error) { return startOnPort(ctx, c) }
 
 // startGroup puts the browser in a job that Windows ends when our handle closes, also if we are killed.
 func startGroup(cmd *exec.Cmd) (kill func(), err error) {

@@ -7,8 +7,8 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/lazy"
 )
 
-// Part is a compound selector with the combinator that joins it to the one before.
-type Part struct {
+// part is a compound selector with the combinator that joins it to the one before.
+type part struct {
 	Combinator string `json:"combinator"`
 	Compound   string `json:"compound"`
 }
@@ -27,18 +27,18 @@ func parseCSS(source string) (Step, error) {
 	if locator().MatchString(source) {
 		return Step{}, fmt.Errorf("locator calls are not supported. %s", supported)
 	}
-	chains := [][]Part{nil}
-	next, depth := Part{}, 0
+	chains := [][]part{nil}
+	next, depth := part{}, 0
 	flush := func() {
 		if next.Compound == "" {
 			return
 		}
 		chain := &chains[len(chains)-1]
 		if len(*chain) == 0 && strings.TrimSpace(next.Combinator) != "" {
-			*chain = append(*chain, Part{Compound: ":scope"})
+			*chain = append(*chain, part{Compound: ":scope"})
 		}
 		*chain = append(*chain, next)
-		next = Part{Combinator: " "}
+		next = part{Combinator: " "}
 	}
 	for rest := source; rest != ""; {
 		token := rest[:1]
@@ -60,7 +60,7 @@ func parseCSS(source string) (Step, error) {
 			}
 			next.Combinator = token
 			if token == "," {
-				chains, next = append(chains, nil), Part{}
+				chains, next = append(chains, nil), part{}
 			}
 		default:
 			depth += nesting[token]
@@ -78,17 +78,17 @@ func incomplete(source string) error {
 	return fmt.Errorf("%q is not a complete CSS selector. %s", source, supported)
 }
 
-func join(chains [][]Part) string {
+func join(chains [][]part) string {
 	var out strings.Builder
 	for i, chain := range chains {
 		if i > 0 {
 			out.WriteString(", ")
 		}
-		for j, part := range chain {
+		for j, p := range chain {
 			if j > 0 {
-				out.WriteString(part.Combinator)
+				out.WriteString(p.Combinator)
 			}
-			out.WriteString(part.Compound)
+			out.WriteString(p.Compound)
 		}
 	}
 	return out.String()

@@ -40,32 +40,32 @@ func parseRole(body string) (Step, error) {
 }
 
 // parseValue reads up to and including the closing bracket; length 0 means that there is none.
-func parseValue(source, op string) (match TextMatch, length int) {
+func parseValue(source, op string) (match textMatch, length int) {
 	if parts := patternValue().FindStringSubmatch(source); parts != nil {
-		return TextMatch{Op: "regex", Value: parts[1], Flags: parts[2]}, len(parts[0])
+		return textMatch{Op: "regex", Value: parts[1], Flags: parts[2]}, len(parts[0])
 	}
 	value, length, quoted := unquote(source)
 	flag := ""
 	if quoted {
 		tail := quotedTail().FindStringSubmatch(source[length:])
 		if tail == nil {
-			return TextMatch{}, 0
+			return textMatch{}, 0
 		}
 		flag, length = strings.ToLower(tail[1]), length+len(tail[0])
 	} else {
 		length = strings.IndexByte(source, ']') + 1
 		value = strings.TrimSpace(source[:max(0, length-1)])
 		if strings.HasPrefix(value, `"`) || strings.HasPrefix(value, "'") {
-			return TextMatch{}, 0
+			return textMatch{}, 0
 		}
 	}
 	if op == "=" && flag == "" {
 		op = "auto"
 	}
-	return TextMatch{Op: op, Value: value, IgnoreCase: flag == "i"}, length
+	return textMatch{Op: op, Value: value, IgnoreCase: flag == "i"}, length
 }
 
-func (s *Step) setAttribute(name string, match TextMatch) (err error) {
+func (s *Step) setAttribute(name string, match textMatch) (err error) {
 	switch name {
 	case "name":
 		if match.Op == "" {
@@ -87,7 +87,7 @@ func (s *Step) setAttribute(name string, match TextMatch) (err error) {
 }
 
 // parseState reads [checked] as [checked=true].
-func parseState(name string, match TextMatch) (bool, error) {
+func parseState(name string, match textMatch) (bool, error) {
 	if match.Op == "" {
 		return true, nil
 	}

@@ -16,16 +16,16 @@ const maxLength = 4000
 type Step struct {
 	Engine        string          `json:"engine"`
 	Value         string          `json:"value"`
-	Chains        [][]Part        `json:"chains,omitempty"`
-	Text          *TextMatch      `json:"text,omitempty"`
+	Chains        [][]part        `json:"chains,omitempty"`
+	Text          *textMatch      `json:"text,omitempty"`
 	States        map[string]bool `json:"states,omitempty"`
 	Level         int             `json:"level,omitempty"`
 	IncludeHidden bool            `json:"includeHidden,omitempty"`
 	Index         int             `json:"index"`
 }
 
-// TextMatch compares a name or a text. Op is =, *=, ^=, $=, regex, or auto: exact first, then a substring in any case.
-type TextMatch struct {
+// textMatch compares a name or a text. Op is =, *=, ^=, $=, regex, or auto: exact first, then a substring in any case.
+type textMatch struct {
 	Op         string `json:"op"`
 	Value      string `json:"value"`
 	IgnoreCase bool   `json:"ignoreCase,omitempty"`
@@ -119,14 +119,14 @@ func parseStep(source string) (Step, error) {
 	return Step{}, fmt.Errorf("%s= selectors are not supported. %s", engine, supported)
 }
 
-func parseText(body string) *TextMatch {
+func parseText(body string) *textMatch {
 	if value, length, ok := unquote(body); ok && length == len(body) {
-		return &TextMatch{Op: "=", Value: value}
+		return &textMatch{Op: "=", Value: value}
 	}
 	if parts := pattern().FindStringSubmatch(body); parts != nil {
-		return &TextMatch{Op: "regex", Value: parts[1], Flags: parts[2]}
+		return &textMatch{Op: "regex", Value: parts[1], Flags: parts[2]}
 	}
-	return &TextMatch{Op: "*=", Value: body, IgnoreCase: true}
+	return &textMatch{Op: "*=", Value: body, IgnoreCase: true}
 }
 
 // unquote reads the string in single or double quotes that source starts with. It takes JSON's escapes, so a name

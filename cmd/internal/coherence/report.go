@@ -13,16 +13,16 @@ type Kind string
 
 // The kinds of finding.
 const (
-	Contradiction Kind = "contradiction" // a worker, frame, popup or header differs from the window
+	contradiction Kind = "contradiction" // a worker, frame, popup or header differs from the window
 	Geometry      Kind = "geometry"      // sizes or places that no real window has
-	Headless      Kind = "headless"      // a known sign of a headless or emulated browser
-	Lie           Kind = "lie"           // a part of the platform replaced by a script
-	Trace         Kind = "trace"         // the driver's calls, globals or inspector
+	headless      Kind = "headless"      // a known sign of a headless or emulated browser
+	lie           Kind = "lie"           // a part of the platform replaced by a script
+	trace         Kind = "trace"         // the driver's calls, globals or inspector
 	Input         Kind = "input"         // clicks and keys unlike a person's
 )
 
 // Kinds lists every Kind.
-var Kinds = []Kind{Contradiction, Geometry, Headless, Lie, Trace, Input}
+var Kinds = []Kind{contradiction, Geometry, headless, lie, trace, Input}
 
 // Traits are what a context sees, by the names in page/traits.js.
 type Traits map[string]string
@@ -81,7 +81,7 @@ func plain(value string) string {
 }
 
 func judge(o observation, requests []request) Report {
-	findings := map[Kind][]string{Contradiction: append(contextContradictions(o), headerContradictions(o.Window, requests)...)}
+	findings := map[Kind][]string{contradiction: append(contextContradictions(o), headerContradictions(o.Window, requests)...)}
 	maps.Copy(findings, o.Findings)
 	maps.DeleteFunc(findings, func(_ Kind, found []string) bool { return len(found) == 0 })
 	return Report{Seen: o.Window, Findings: findings}
