@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -34,24 +35,32 @@ func newCommandLine(c command) *commandLine {
 	return line
 }
 
+// parse reads on after a bad value, so that doctor learns of --json wherever that stands.
 func (l *commandLine) parse(args []string) (invocation, error) {
 	var shared []string
-	err := l.all.ParseAll(args, func(flag *pflag.Flag, value string) error {
+	var valueErr error
+	syntaxErr := l.all.ParseAll(args, func(flag *pflag.Flag, value string) error {
 		if l.groups[0].Lookup(flag.Name) == nil {
 			shared = append(shared, flag.Name)
 		}
-		if value == "" || (strings.HasPrefix(value, "--") && flag.Name != "browser-arg") {
-			return fmt.Errorf("--%s needs a value", flag.Name)
-		}
-		return l.all.Set(flag.Name, value)
+		valueErr = cmp.Or(valueErr, l.set(flag.Name, value))
+		return nil
 	})
-	if err != nil {
+	environmentErr := l.readEnvironment()
+	if err := cmp.Or(valueErr, syntaxErr); err != nil {
 		l.help, l.version = false, false
 		return invocation{}, withoutPasswords(l.explain(err, args))
 	}
-	if err := l.readEnvironment(); err != nil {
-		return invocation{}, withoutPasswords(err)
+	if environmentErr != nil {
+		return invocation{}, withoutPasswords(environmentErr)
 	}
 	config, err := l.options.config()
 	return invocation{config: config, arguments: l.all.Args(), sharedFlags: shared}, withoutPasswords(err)
+}
+
+func (l *commandLine) set(name, value string) error {
+	if value == "" || (strings.HasPrefix(value, "--") && name != "browser-arg") {
+		return fmt.Errorf("--%s needs a value", name)
+	}
+	return l.all.Set(name, value)
 }

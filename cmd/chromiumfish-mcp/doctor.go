@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -18,8 +19,12 @@ var doctorCommand = command{
 	setUp: func(flags *flagGroup) runner {
 		asJSON := flags.Bool("json", false, "print the checks as JSON")
 		return func(ctx context.Context, in invocation) error {
-			if err := in.noArguments(); err != nil {
-				return err
+			if err := cmp.Or(in.refusal, in.noArguments()); err != nil {
+				if !*asJSON {
+					return err
+				}
+				// The other checks would judge flags that the server never runs with.
+				return printChecks([]diagnosis{failed("flags", err.Error(), "Correct that, and run doctor again.")}, in.config, true)
 			}
 			if !slices.Contains(in.sharedFlags, "log-level") {
 				// The checks say all that the log would.
@@ -32,6 +37,7 @@ var doctorCommand = command{
 			return printChecks(checks, in.config, *asJSON)
 		}
 	},
+	reportsRefusal: true,
 }
 
 // diagnosis is one line of the doctor's report. Its status is ok, warn, fail, or skip when a failure prevented it.

@@ -125,6 +125,29 @@ func TestDoctorNamesEachFault(t *testing.T) {
 	}
 }
 
+func TestDoctorReportsRefusedFlagsAsJSON(t *testing.T) {
+	t.Parallel()
+	missing := filepath.Join(t.TempDir(), "missing")
+	for _, c := range []struct {
+		env, flags []string
+		want       string
+	}{
+		{nil, []string{"--secrets", missing}, "--secrets: "},
+		{nil, []string{"--storage-state", missing}, "--storage-state: "},
+		{nil, []string{"--upload-dir", shellScript(t, "")}, "--upload-dir: "},
+		{nil, []string{"--allowed-host", "http://ada:" + doctorPassword + "@a.test"}, "--allowed-host: "},
+		{nil, []string{"--persona-sed", "a"}, "Did you mean --persona-seed?"},
+		{nil, []string{"stray"}, "an argument too many"},
+		{[]string{"CHROMIUMFISH_MCP_HEADED=maybe"}, nil, "CHROMIUMFISH_MCP_HEADED"},
+		{[]string{"CHROMIUMFISH_MCP_ALLOWED_HOSTS=a.test"}, nil, "sets no flag"},
+	} {
+		has(t, consult(t, slices.Concat(withoutBrowser, c.env), c.flags...)["flags"], "fail: ", c.want)
+	}
+	out, _, _ := toolstest.Run(t, toolstest.Command(t, withoutBrowser, "doctor", "--idle-timeout", "soon", "--json"))
+	has(t, out, `"name": "flags"`, "give a time such as")
+	has(t, refuses(t, withoutBrowser, "doctor", "--secrets", missing), "--secrets: ")
+}
+
 func TestDoctorPrintsTextWithMends(t *testing.T) {
 	out, _, code := toolstest.Run(t, toolstest.Command(t, withoutBrowser, "doctor"))
 	has(t, out, "fail  browser ", "Mend: Install Chrome", "ok    cache ")

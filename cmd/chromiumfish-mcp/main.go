@@ -24,6 +24,8 @@ type command struct {
 	name, usage, about string
 	// setUp declares the command's own flags and returns what runs it.
 	setUp func(*flagGroup) runner
+	// reportsRefusal runs the command even with refused flags, which it then finds in invocation.refusal.
+	reportsRefusal bool
 }
 
 type runner func(context.Context, invocation) error
@@ -34,6 +36,7 @@ type invocation struct {
 	arguments []string
 	// sharedFlags names the flags given that are not the command's own.
 	sharedFlags []string
+	refusal     error
 }
 
 func commands() []command {
@@ -75,6 +78,8 @@ func run(ctx context.Context, args []string) error {
 	case line.version:
 		fmt.Println(version)
 		return nil
+	case err != nil && chosen.reportsRefusal:
+		return line.run(ctx, invocation{refusal: err})
 	case err != nil:
 		return err
 	}
