@@ -16,6 +16,13 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/persona"
 )
 
+// The files that the server keeps in a profile. browser/internal/profile writes them, and can't be imported from here.
+const (
+	profileRecord = program + ".json"
+	profileLock   = program + ".lock"
+	profileHolder = program + ".holder"
+)
+
 // checkProfile only reads a kept profile, and gives the trial its identity.
 func checkProfile(config browser.Config, trial *browser.Config) diagnosis {
 	const name, another = "profile", "Give --profile-dir a new or empty folder that you can write."
@@ -33,7 +40,7 @@ func checkProfile(config browser.Config, trial *browser.Config) diagnosis {
 	if err != nil {
 		return failed(name, err.Error(), another)
 	}
-	isOurs := func(entry fs.DirEntry) bool { return strings.HasPrefix(entry.Name(), program+".") }
+	isOurs := func(entry fs.DirEntry) bool { return entry.Name() == profileRecord || entry.Name() == profileLock }
 	isForeign := func(entry fs.DirEntry) bool { return entry.Name()[0] != '.' && entry.Name() != "lost+found" }
 	if !slices.ContainsFunc(entries, isOurs) {
 		if slices.ContainsFunc(entries, isForeign) {
@@ -47,17 +54,17 @@ func checkProfile(config browser.Config, trial *browser.Config) diagnosis {
 		return failed(name, problem, "Use the flags that the profile was made with, or another --profile-dir.")
 	}
 	var record struct{ Seed, Engine, OS string }
-	if data, err := os.ReadFile(filepath.Join(dir, program+".json")); err == nil && json.Unmarshal(data, &record) == nil {
+	if data, err := os.ReadFile(filepath.Join(dir, profileRecord)); err == nil && json.Unmarshal(data, &record) == nil {
 		trial.Persona.Seed, trial.Engine = record.Seed, record.Engine
 		if record.Engine == string(persona.ChromiumFish) {
 			trial.Persona.OS = record.OS
 		}
 	}
-	switch held, err := isHeld(filepath.Join(dir, program+".lock")); {
+	switch held, err := isHeld(filepath.Join(dir, profileLock)); {
 	case err != nil:
 		return failed(name, err.Error(), another)
 	case held:
-		holder, _ := os.ReadFile(filepath.Join(dir, program+".holder"))
+		holder, _ := os.ReadFile(filepath.Join(dir, profileHolder))
 		return failed(name, fmt.Sprintf("%s is held by %.200s", dir, holder), "Stop that server, or give this one another --profile-dir.")
 	}
 	return passed(name, fmt.Sprintf("%s is free, with seed %q", dir, record.Seed))

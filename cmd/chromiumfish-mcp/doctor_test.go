@@ -148,6 +148,14 @@ func TestDoctorReportsRefusedFlagsAsJSON(t *testing.T) {
 	has(t, refuses(t, withoutBrowser, "doctor", "--secrets", missing), "--secrets: ")
 }
 
+func TestDoctorAndTheServerRefuseTheSameFolder(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	expect.Write(t, filepath.Join(dir, "chromiumfish-mcp.log"), "")
+	serve(t, nil, "--profile-dir", dir).Fails("open_page", nil, "profile_unusable", "not_started").Has("holds other files")
+	has(t, consult(t, withoutBrowser, "--profile-dir", dir)["profile"], "fail: ", "holds other files")
+}
+
 func TestDoctorPrintsTextWithMends(t *testing.T) {
 	out, _, code := toolstest.Run(t, toolstest.Command(t, withoutBrowser, "doctor"))
 	has(t, out, "fail  browser ", "Mend: Install Chrome", "ok    cache ")
