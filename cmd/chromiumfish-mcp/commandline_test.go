@@ -59,6 +59,7 @@ func TestMistakesAreRefusedAtStart(t *testing.T) {
 	for variable, want := range map[string]string{
 		"CHROMIUMFISH_MCP_ALLOWED_HOSTS=a.test": "Did you mean CHROMIUMFISH_MCP_ALLOWED_HOST?",
 		"CHROMIUMFISH_MCP_ALLOWED_HOST=,":       "CHROMIUMFISH_MCP_ALLOWED_HOST has no entries",
+		"CHROMIUMFISH_MCP_HEADED=none":          `"none"`,
 		"CHROMIUMFISH_MCP_HEADED=maybe":         "CHROMIUMFISH_MCP_HEADED",
 	} {
 		has(t, refuses(t, []string{variable}), want)

@@ -23,27 +23,46 @@ var itemStarts = map[string]*regexp.Regexp{"browser-arg": regexp.MustCompile(`^\
 
 func (l *commandLine) readEnvironment() (err error) {
 	l.all.VisitAll(func(flag *pflag.Flag) {
-		text := os.Getenv(environmentName(flag.Name))
-		if flag.Changed || text == "" || flag.Shorthand == "h" || flag.Shorthand == "V" {
-			return
-		}
-		values := []string{text}
-		if _, isList := flag.Value.(pflag.SliceValue); isList {
-			values = splitList(text, itemStarts[flag.Name])
-		}
-		if flag.Value.Type() == "bool" {
-			values[0] = strings.NewReplacer("yes", "true", "no", "false", "on", "true", "off", "false").Replace(strings.ToLower(strings.TrimSpace(text)))
-		}
-		if len(values) == 0 {
-			err = errors.Join(err, fmt.Errorf("%s has no entries. Give some, or unset it", environmentName(flag.Name)))
-		}
-		for _, value := range values {
-			if setErr := l.all.Set(flag.Name, value); setErr != nil {
-				err = errors.Join(err, fmt.Errorf("%s: %w", environmentName(flag.Name), setErr))
-			}
+		if !flag.Changed && flag.Name != "help" && flag.Name != "version" {
+			err = errors.Join(err, l.readVariable(flag))
 		}
 	})
 	return err
+}
+
+func (l *commandLine) readVariable(flag *pflag.Flag) error {
+	name := environmentName(flag.Name)
+	text := os.Getenv(name)
+	if text == "" {
+		return nil
+	}
+	values := []string{text}
+	if _, isList := flag.Value.(pflag.SliceValue); isList {
+		values = splitList(text, itemStarts[flag.Name])
+	} else if flag.Value.Type() == "bool" {
+		values[0] = asBool(text)
+	}
+	if len(values) == 0 {
+		return fmt.Errorf("%s has no entries. Give some, or unset it", name)
+	}
+	for _, value := range values {
+		if err := l.all.Set(flag.Name, value); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return nil
+}
+
+// asBool adds the words that people use for a switch to those that pflag knows.
+func asBool(text string) string {
+	word := strings.ToLower(strings.TrimSpace(text))
+	switch word {
+	case "yes", "on":
+		return "true"
+	case "no", "off":
+		return "false"
+	}
+	return word
 }
 
 // mistypedVariables refuses near misses, as ALLOWED_HOSTS would silently leave the guard off. Other names pass:
