@@ -81,7 +81,7 @@ const (
 // SetPreferences writes preferences, named by dotted path, into one of those files and keeps all others.
 func (p *Profile) SetPreferences(name string, values map[string]any) error {
 	preferences := map[string]any{}
-	if err := p.ReadJSON(name, &preferences); err != nil {
+	if err := p.ReadJSON(name, &preferences); err != nil || preferences == nil {
 		// Chromium would discard a damaged file too.
 		preferences = map[string]any{}
 	}
