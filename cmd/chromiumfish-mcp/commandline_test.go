@@ -14,6 +14,7 @@ import (
 )
 
 func TestHelpAndVersion(t *testing.T) {
+	t.Parallel()
 	has(t, succeeds(t, nil, "--help"), "Usage:", "\nBrowser:\n", "\nPersona:\n", "\nPolicy:\n", "--persona-seed", "Examples:", "chromiumfish-mcp install")
 	has(t, succeeds(t, nil, "onboard", "-h"), "Flags of onboard:", "--clients")
 	lacks(t, succeeds(t, []string{"CHROMIUMFISH_MCP_PROXY=http://ann:hunter2@127.0.0.1:1"}, "--http-auth", "a.test=ann:hunter2", "--help"), "hunter2")
@@ -25,6 +26,7 @@ func TestHelpAndVersion(t *testing.T) {
 }
 
 func TestMistakesAreRefusedAtStart(t *testing.T) {
+	t.Parallel()
 	for line, want := range map[string]string{
 		"--persona-sed|a":                 "Did you mean --persona-seed?",
 		"--allowed-hosts=a.test":          "Did you mean --allowed-host?",
@@ -67,6 +69,7 @@ func TestMistakesAreRefusedAtStart(t *testing.T) {
 }
 
 func TestNoErrorEchoesAPassword(t *testing.T) {
+	t.Parallel()
 	const address = "http://ann:hunter2@127.0.0.1:1"
 	for _, line := range []string{
 		address, "--headed|" + address, "--proxi=" + address, "--proxi|" + address, "-proxy=" + address, "---proxy=" + address,
@@ -81,6 +84,7 @@ func TestNoErrorEchoesAPassword(t *testing.T) {
 }
 
 func TestEnvironmentAndHomeReachTheServer(t *testing.T) {
+	t.Parallel()
 	home, err := filepath.EvalSymlinks(t.TempDir())
 	expect.NoError(t, err)
 	env := []string{
@@ -94,6 +98,7 @@ func TestEnvironmentAndHomeReachTheServer(t *testing.T) {
 }
 
 func TestOnboardWritesACommandThatServes(t *testing.T) {
+	t.Parallel()
 	home := t.TempDir()
 	env := []string{"HOME=" + home, "XDG_CONFIG_HOME="}
 	config := filepath.Join(home, ".cursor", "mcp.json")

@@ -60,6 +60,7 @@ func describeFiles(t *testing.T, dir string) string {
 }
 
 func TestDoctorOnAKeptProfile(t *testing.T) {
+	t.Parallel()
 	dir := filepath.Join(t.TempDir(), "profile")
 	holder := serve(t, nil, "--profile-dir", dir, "--persona-seed", "kept")
 	holder.OK("open_page", nil)
@@ -90,6 +91,7 @@ func TestDoctorOnAKeptProfile(t *testing.T) {
 }
 
 func TestDoctorCatchesStealthJSWithoutADisplayOrADownload(t *testing.T) {
+	t.Parallel()
 	mirror := browsertest.NewSite(t)
 	env := []string{"CHROME_BIN=", "DISPLAY=", "WAYLAND_DISPLAY=", "CHROMIUMFISH_CACHE_DIR=" + t.TempDir()}
 	checks := consult(t, env, "--headed", "--stealth-js", "--download-mirror", mirror.URL)
@@ -102,6 +104,7 @@ func TestDoctorCatchesStealthJSWithoutADisplayOrADownload(t *testing.T) {
 }
 
 func TestDoctorNamesEachFault(t *testing.T) {
+	t.Parallel()
 	socks, _ := proxytest.Microsocks(t, "ada", "another")
 	file := shellScript(t, "echo 'error while loading shared libraries: libnss3.so' >&2; exit 127")
 	for _, c := range []struct {
@@ -157,6 +160,7 @@ func TestDoctorAndTheServerRefuseTheSameFolder(t *testing.T) {
 }
 
 func TestDoctorPrintsTextWithMends(t *testing.T) {
+	t.Parallel()
 	out, _, code := toolstest.Run(t, toolstest.Command(t, withoutBrowser, "doctor"))
 	has(t, out, "fail  browser ", "Mend: Install Chrome", "ok    cache ")
 	if code != 1 {

@@ -69,6 +69,7 @@ func runningPersona(t *testing.T, p *toolstest.Process) persona.Identity {
 }
 
 func TestPersonaIsRandomNamedAndReusable(t *testing.T) {
+	t.Parallel()
 	p, first := passUnnoticed(t, nil)
 	id := runningPersona(t, p)
 	p.Stop()
@@ -81,6 +82,7 @@ func TestPersonaIsRandomNamedAndReusable(t *testing.T) {
 }
 
 func TestPersonaFollowsItsFlags(t *testing.T) {
+	t.Parallel()
 	p, seen := passUnnoticed(t, nil, "--persona-seed", "Zoë 猫", "--locale", "de-DE", "--timezone", "Asia/Tokyo",
 		"--geolocation", "52.52,13.405", "--window-size", "2001x1101", "--allow-eval")
 	pageSaw(t, seen, coherence.Traits{
@@ -99,11 +101,13 @@ func TestPersonaFollowsItsFlags(t *testing.T) {
 }
 
 func TestPersonaHoldsInAHeadedWindow(t *testing.T) {
+	t.Parallel()
 	_, seen := passUnnoticed(t, []string{"DISPLAY=" + browsertest.Display(t), "WAYLAND_DISPLAY="}, "--headed", "--persona-seed", "alice", "--window-size", "1100x800")
 	pageSaw(t, seen, coherence.Traits{"window": "1100x800", "screen": "1920x1080"})
 }
 
 func TestPersonaDiffersBySeed(t *testing.T) {
+	t.Parallel()
 	seedOf := map[string]string{}
 	for _, seed := range []string{"alice", "Alice", "ä", "ö", "猫", "犬"} {
 		id := decodePersona(t, succeeds(t, nil, "persona", seed))
@@ -116,6 +120,7 @@ func TestPersonaDiffersBySeed(t *testing.T) {
 }
 
 func TestPersonaOSIsRefusedOnStockChromium(t *testing.T) {
+	t.Parallel()
 	has(t, refuses(t, nil, "persona", "alice", "--persona-os", "android"), "not possible on stock Chromium", "use ChromiumFish")
 	has(t, refuses(t, nil, "--persona-os", "beos"), "win, mac or android")
 	p := serve(t, nil, "--persona-os", "android")

@@ -24,6 +24,7 @@ type visit struct {
 }
 
 func TestClientsSignInAndReadResourcesAndPrompts(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		client, revision string
 		run              func(t *testing.T, revision, url string) visit

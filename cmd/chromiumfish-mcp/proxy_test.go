@@ -28,6 +28,7 @@ func zoneOfPages(p *toolstest.Process, site *browsertest.Site) (zone string, lan
 }
 
 func TestAProxyWithAPasswordCarriesEverything(t *testing.T) {
+	t.Parallel()
 	for scheme, start := range proxies {
 		t.Run(scheme, func(t *testing.T) {
 			t.Parallel()
@@ -61,6 +62,7 @@ func TestAProxyWithAPasswordCarriesEverything(t *testing.T) {
 }
 
 func TestAFailingProxyNeverMeansADirectConnection(t *testing.T) {
+	t.Parallel()
 	for scheme, start := range proxies {
 		t.Run(scheme, func(t *testing.T) {
 			t.Parallel()

@@ -13,6 +13,7 @@ import (
 )
 
 func TestRecordHeadedAndReplayHeadless(t *testing.T) {
+	t.Parallel()
 	site, dir := browsertest.NewSite(t), t.TempDir()
 	secrets, recording := filepath.Join(dir, "secrets.env"), filepath.Join(dir, "steps.json")
 	if err := os.WriteFile(secrets, []byte("PW=correct-horse\nPW_HOSTS=b.localhost\n"), 0o600); err != nil {
@@ -53,6 +54,7 @@ func TestRecordHeadedAndReplayHeadless(t *testing.T) {
 
 // The first file is as the first release wrote it, and must replay in every later one.
 func TestRecordingFormats(t *testing.T) {
+	t.Parallel()
 	site, path := browsertest.NewSite(t), filepath.Join(t.TempDir(), "steps.json")
 	for recording, want := range map[string]string{
 		`{"version": 1, "hosts": [], "steps": [{"tool": "navigate", "arguments": {"url": "URL"}}, {"tool": "get_text"}]}`: `"result":"A plain page"`,

@@ -32,6 +32,7 @@ func scraped(t *testing.T, path string) map[string]gson.JSON {
 }
 
 func TestScrapeRecordsEveryKindOfPage(t *testing.T) {
+	t.Parallel()
 	site, other, output := browsertest.NewSite(t), browsertest.NewSite(t), filepath.Join(t.TempDir(), "out.jsonl")
 	here := site.At("a.localhost")
 	var asked atomic.Int32
@@ -69,6 +70,7 @@ func TestScrapeRecordsEveryKindOfPage(t *testing.T) {
 }
 
 func TestScrapeFollowsWithARecipeAndSurvivesAKill(t *testing.T) {
+	t.Parallel()
 	site, dir := browsertest.NewSite(t), t.TempDir()
 	site.Handle("/robots.txt", http.NotFound)
 	site.Handle("*", func(w http.ResponseWriter, r *http.Request) {
