@@ -8,28 +8,38 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/persona"
 )
 
-// wanted returns the persona and engine to use: the flags, filled in from a kept profile's record.
+// wanted returns the persona and engine to use.
 func (b *Browser) wanted() (persona.Options, string, error) {
-	c := &b.config
-	options, engine := c.Persona, cmp.Or(c.Engine, "auto")
-	if c.ProfileDir != "" {
-		record, err := profile.ReadRecord(c.ProfileDir)
-		if err != nil {
-			return options, engine, Errorf("profile_unusable", "%v", err)
-		}
-		if engine == "auto" && record.Engine != "" {
-			engine = record.Engine
-		}
-		options.Seed = cmp.Or(options.Seed, record.Seed)
-		if record.Engine == string(persona.ChromiumFish) {
-			options.OS = cmp.Or(options.OS, record.OS)
-		}
-		if err := conflict(c.ProfileDir, record, profile.Record{Seed: options.Seed, Engine: engine, OS: options.OS}); err != nil {
-			return options, engine, err
-		}
-	}
+	options, engine, err := b.config.recorded()
 	options.Seed = cmp.Or(options.Seed, b.randomSeed)
-	return options, engine, nil
+	return options, engine, err
+}
+
+// recorded returns the persona and engine of the flags, filled in from a kept profile's record.
+func (c *Config) recorded() (persona.Options, string, error) {
+	options, engine := c.Persona, cmp.Or(c.Engine, "auto")
+	if c.ProfileDir == "" {
+		return options, engine, nil
+	}
+	record, err := profile.ReadRecord(c.ProfileDir)
+	if err != nil {
+		return options, engine, Errorf("profile_unusable", "%v", err)
+	}
+	if engine == "auto" && record.Engine != "" {
+		engine = record.Engine
+	}
+	options.Seed = cmp.Or(options.Seed, record.Seed)
+	if record.Engine == string(persona.ChromiumFish) {
+		options.OS = cmp.Or(options.OS, record.OS)
+	}
+	return options, engine, conflict(c.ProfileDir, record, profile.Record{Seed: options.Seed, Engine: engine, OS: options.OS})
+}
+
+// InspectProfile returns the persona and engine that a launch would take from an existing ProfileDir, and why it
+// would refuse that folder. It changes nothing.
+func (c *Config) InspectProfile() (options persona.Options, engine string, err error) {
+	options, engine, err = c.recorded()
+	return options, engine, cmp.Or(err, profile.Inspect(c.ProfileDir))
 }
 
 func conflict(dir string, recorded, asked profile.Record) error {

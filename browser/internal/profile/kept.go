@@ -3,6 +3,7 @@ package profile
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -42,8 +43,7 @@ func Open(dir string) (*Profile, error) {
 		return nil, fmt.Errorf("the profile can't be locked: %w. Choose a --profile-dir that you can write", err)
 	}
 	if !locked {
-		holder, _ := os.ReadFile(filepath.Join(dir, holderFile))
-		return nil, fmt.Errorf("%w: %s is held by %s. Stop that server, or give this one another --profile-dir", ErrHeld, dir, holder)
+		return nil, heldError(dir)
 	}
 	host, _ := os.Hostname()
 	holder := fmt.Appendf(nil, "chromiumfish-mcp process %d on %s", os.Getpid(), host)
@@ -54,6 +54,27 @@ func Open(dir string) (*Profile, error) {
 	// With our lock held, a browser's own lock can only be left over, perhaps from another host name.
 	_ = os.Remove(filepath.Join(dir, "SingletonLock"))
 	return p, nil
+}
+
+func heldError(dir string) error {
+	holder, _ := os.ReadFile(filepath.Join(dir, holderFile))
+	return fmt.Errorf("%w: %s is held by %.200s. Stop that server, or give this one another --profile-dir", ErrHeld, dir, holder)
+}
+
+// Inspect says why Open would refuse a folder that exists. It creates nothing, and lets go of the lock at once.
+func Inspect(dir string) error {
+	if err := checkOurs(dir); err != nil {
+		return err
+	}
+	lock := flock.New(filepath.Join(dir, lockFile), flock.SetFlag(os.O_RDWR))
+	defer lock.Close()
+	switch free, err := lock.TryRLock(); {
+	case free || errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		return fmt.Errorf("the profile can't be locked: %w. Choose a --profile-dir that you can write", err)
+	}
+	return heldError(dir)
 }
 
 // checkOurs keeps a mistyped path from filling someone's folder, and an everyday browser profile from being changed.
