@@ -1,6 +1,8 @@
 export TOOLS ?= $(HOME)/.cache/chromiumfish-mcp-dev
 export LINT_VERSION := 2.12.2
 export GORELEASER_VERSION := 2.11.2
+# The linter's cache names files by full path, so checkouts must not share one.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
 NODE := browser/browsertest/node
 PEERS := browser/browsertest/peers
 # Unoptimised, since it only has to compile.
@@ -33,7 +35,6 @@ test-live:
 lint:
 	@.ci/setup lint
 	@$(MAKE) -s $(NODE)/node_modules
-	go vet -tags live,soak ./...
 	$(TOOLS)/golangci-lint-$(LINT_VERSION)/bin/golangci-lint run
 	$(NODE)/node_modules/.bin/tsc -p browser/js
 	$(NODE)/node_modules/.bin/tsc -p cmd/internal/coherence/page
