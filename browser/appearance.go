@@ -84,7 +84,7 @@ func (p *Page) ResizeViewport(ctx context.Context, wanted persona.Size) (persona
 	}
 	expected := persona.Size{Width: outer.Width - border.Width, Height: outer.Height - border.Height}
 	// A window manager may have its own idea of the size, so the wait may run out.
-	_, err = poll(ctx, 2*time.Second, func() (_ bool, err error) {
+	err = poll(ctx, 2*time.Second, func() (_ bool, err error) {
 		inner, err = p.innerSize(ctx)
 		return inner == expected, err
 	})

@@ -107,8 +107,8 @@ func retry(ctx context.Context, limit time.Duration, codes []string, try func() 
 
 var errUnmet = Errorf("unmet", "the condition does not hold yet")
 
-// poll is retry for a test of the page. It says whether the test was passed within limit.
-func poll(ctx context.Context, limit time.Duration, test func() (bool, error)) (bool, error) {
+// poll repeats a test of the page until it is passed or fails, or limit is up, which is no error.
+func poll(ctx context.Context, limit time.Duration, test func() (bool, error)) error {
 	err := retry(ctx, limit, []string{errUnmet.Code}, func() error {
 		passed, err := test()
 		if err == nil && !passed {
@@ -117,7 +117,7 @@ func poll(ctx context.Context, limit time.Duration, test func() (bool, error)) (
 		return err
 	})
 	if errors.Is(err, errUnmet) {
-		return false, nil
+		return nil
 	}
-	return err == nil, err
+	return err
 }

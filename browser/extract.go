@@ -100,7 +100,7 @@ func (x *extractor) run(ctx context.Context) error {
 			wait = 0
 		}
 		if err == nil {
-			_, err = poll(ctx, wait, func() (_ bool, err error) {
+			err = poll(ctx, wait, func() (_ bool, err error) {
 				fresh, err = x.take(ctx)
 				return fresh || x.Stopped != "", err
 			})

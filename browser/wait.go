@@ -35,7 +35,7 @@ func (p *Page) WaitFor(ctx context.Context, c Condition, timeout time.Duration) 
 		limited, cancel := context.WithTimeoutCause(ctx, timeout, expired)
 		defer cancel()
 		// limited ends the wait, also in the middle of a test.
-		_, err = poll(limited, 2*timeout, func() (bool, error) {
+		err = poll(limited, 2*timeout, func() (bool, error) {
 			met, err := holds(limited)
 			if hasCode(err, errStillLoading.Code, errDocumentGone.Code) {
 				return false, nil

@@ -59,10 +59,10 @@ func Bundle(t testing.TB, script string) string {
 	return string(out)
 }
 
-// Display starts an X server for the test and returns the value for DISPLAY.
-func Display(t testing.TB) string {
+// Display starts an X server for the test and returns the value for DISPLAY. options are more of Xvfb's.
+func Display(t testing.TB, options ...string) string {
 	t.Helper()
-	cmd := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24", "-nolisten", "tcp")
+	cmd := exec.Command("Xvfb", append([]string{"-displayfd", "1", "-screen", "0", "1920x1080x24", "-nolisten", "tcp"}, options...)...)
 	out, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()
