@@ -56,8 +56,10 @@ function printedRole(el) {
 
 /** @param {Element} el @returns {boolean} */
 function isControl(el) {
-  if (el instanceof HTMLInputElement || el instanceof HTMLSelectElement) return true;
-  return el.localName !== 'option' && (CONTROL_ROLES.has(roleOf(el)) || el.matches('a[href],button,textarea'));
+  const tag = el.localName;
+  if (tag === 'input' || tag === 'select' || tag === 'button' || tag === 'textarea') return true;
+  if (tag === 'option') return false;
+  return (tag === 'a' && el.hasAttribute('href')) || CONTROL_ROLES.has(roleOf(el));
 }
 
 /** @param {Element} el @param {'::before' | '::after'} pseudo @returns {string} */

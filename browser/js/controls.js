@@ -54,17 +54,20 @@ function isListed(el) {
 /** Listed elements and frame owners under the roots, in document order.
  * @param {Element[]} roots @returns {Generator<Element>} */
 function* controlsUnder(roots) {
-  /** @type {Node[]} */
-  const stack = [...roots].reverse();
+  const stack = roots.toReversed();
   const seen = new Set();
   for (let el = stack.pop(); el; el = stack.pop()) {
-    if (!(el instanceof Element) || (roots.length > 1 && seen.has(el))) continue;
+    if (seen.has(el)) continue;
     if (roots.length > 1) seen.add(el);
-    if (!isRendered(el) && !(el instanceof HTMLInputElement)) continue;
+    const tag = el.localName;
+    if (!isRendered(el) && tag !== 'input') continue;
     if (frameIds.has(el) ? isVisible(el) : isListed(el)) yield el;
-    if (el instanceof HTMLSelectElement) continue;
-    const children = flatChildren(el);
-    for (let i = children.length - 1; i >= 0; i--) if (children[i].nodeType === Node.ELEMENT_NODE) stack.push(children[i]);
+    if (tag === 'slot') {
+      stack.push(...flatChildren(el).filter((child) => child instanceof Element).reverse());
+    } else if (tag !== 'select') {
+      // Text nodes are passed over, since each one that a script touches costs a wrapper.
+      for (let child = (el.shadowRoot ?? el).lastElementChild; child; child = child.previousElementSibling) stack.push(child);
+    }
   }
 }
 

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -49,6 +50,10 @@ type exitError int
 func (e exitError) Error() string { return fmt.Sprint("exit code ", int(e)) }
 
 func main() {
+	if os.Getenv("GOGC") == "" {
+		// Little is alive between calls, so a collection is cheap, and most of the heap would be garbage.
+		debug.SetGCPercent(50)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// A client that closes our output must not kill us before the browser is closed.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
