@@ -28,6 +28,10 @@ type Changes struct {
 // NavigationBlocked says that the first of BlockedHosts is where a page was going, not just a resource's host.
 func (c *Changes) NavigationBlocked() bool { return c.navigationBlocked }
 
+func (c *Changes) hasTrouble() bool {
+	return c != nil && len(c.FailedRequests)+len(c.PendingRequests) > 0
+}
+
 // FailedRequest is a request that got an error status or no answer.
 type FailedRequest struct {
 	Method  string `json:"method"`

@@ -10,9 +10,8 @@ import (
 
 const (
 	// moreRowsWait is how long a list gets to show new rows after the page has settled.
-	moreRowsWait = time.Second
-	// maxDryScrolls ends a feed that goes on without any more rows.
-	maxDryScrolls = 30
+	moreRowsWait  = time.Second
+	requestFailed = "a request for more rows failed or got no answer"
 )
 
 // Extraction is the rows that a recipe found.
@@ -36,10 +35,6 @@ type extractor struct {
 	fields     []rowField
 	matched    []bool
 	memory     rowMemory
-	// troubled says that a request has failed or hung since the last new row, so the list may not have ended.
-	troubled bool
-	// refused says that the site has answered one with an error. Rows that were fetched earlier may still follow.
-	refused bool
 }
 
 // Extract reads rows, and follows the next control or scrolls until the list or a limit ends. A failure after the
@@ -50,7 +45,7 @@ func (p *Page) Extract(ctx context.Context, r Recipe) (Extraction, error) {
 		return Extraction{}, err
 	}
 	if _, err = p.locate(ctx, Target{r.Rows, r.FrameID}, readyWait); err == nil && r.Scroll {
-		_, err = x.scroll(ctx, true)
+		_, _, err = x.scroll(ctx, true)
 	}
 	if err != nil {
 		return Extraction{}, err
@@ -75,81 +70,58 @@ func (p *Page) Extract(ctx context.Context, r Recipe) (Extraction, error) {
 }
 
 func (x *extractor) run(ctx context.Context) error {
-	_, err := x.take(ctx)
-	if err != nil {
+	if _, err := x.take(ctx); err != nil {
 		return err
 	}
-	dry := 0
-	for x.Pages = 1; err == nil && x.Stopped == ""; {
-		ReportProgress(ctx, float64(len(x.Rows)), 0, fmt.Sprintf("%d rows from %d pages", len(x.Rows), x.Pages))
-		var advanced, fresh bool
-		switch {
-		case x.recipe.Scroll:
-			advanced, err = x.scroll(ctx, false)
-		case x.next != nil:
-			if advanced, err = x.turn(ctx); !advanced {
-				x.NextUnmatched = err == nil && x.Pages == 1 && x.Stopped == ""
-				return err
-			}
-		default:
-			return nil
-		}
-		// Within a list that is all there already, a scroll may well show nothing new.
-		wait := moreRowsWait
-		if x.recipe.Scroll && advanced {
-			wait = 0
-		}
-		if err == nil {
-			err = poll(ctx, wait, func() (_ bool, err error) {
-				fresh, err = x.take(ctx)
-				return fresh || x.Stopped != "", err
-			})
-		}
-		switch {
-		case fresh:
-			x.Pages, x.troubled, dry = x.Pages+1, false, 0
-		case err != nil || x.Stopped != "":
-		case x.recipe.Scroll && advanced:
-			if dry++; dry >= maxDryScrolls {
-				x.Stopped = fmt.Sprintf("the page goes on, but %d scrolls brought no new row", dry)
-			}
-		case x.recipe.Scroll && (x.troubled || x.refused):
-			x.Stopped = "a request for more rows failed or got no answer"
-		case x.recipe.Scroll:
-			return nil
-		default:
-			x.Stopped = "loop: next led to rows that were read already, or to none"
-		}
+	x.Pages = 1
+	switch {
+	case x.recipe.Scroll:
+		return x.scrollOn(ctx)
+	case x.next != nil:
+		return x.turnPages(ctx)
 	}
-	return err
+	return nil
+}
+
+// awaitRows takes new rows as soon as there are any, for up to wait, and counts them as a page.
+func (x *extractor) awaitRows(ctx context.Context, wait time.Duration) (fresh bool, err error) {
+	err = poll(ctx, wait, func() (_ bool, err error) {
+		fresh, err = x.take(ctx)
+		return fresh || x.Stopped != "", err
+	})
+	if fresh {
+		x.Pages++
+		ReportProgress(ctx, float64(len(x.Rows)), 0, fmt.Sprintf("%d rows from %d pages", len(x.Rows), x.Pages))
+	}
+	return fresh, err
 }
 
 // take adds the rows on show that have not been taken, and says whether there were any.
-func (x *extractor) take(ctx context.Context) (bool, error) {
-	var fresh []row
-	err := x.page.read(ctx, x.recipe.FrameID, func(d *document) error {
+func (x *extractor) take(ctx context.Context) (fresh bool, err error) {
+	var news []placedRow
+	err = x.page.read(ctx, x.recipe.FrameID, func(d *document) error {
 		var view []row
 		err := d.run(ctx, &view, "readRows", x.rows, x.fields, 2*x.recipe.MaxRows+1000)
-		fresh = x.memory.fresh(d.loaderID, view)
+		news = x.memory.news(d.loaderID, view)
 		return err
 	})
-	room := x.recipe.MaxRows - len(x.Rows)
-	switch {
-	case err != nil || len(fresh) == 0:
-		return false, err
-	case x.recipe.Scroll && x.Pages >= x.recipe.MaxPages:
-		x.Stopped = "maxPages"
-		return false, nil
-	case len(fresh) > room:
-		x.Stopped, fresh = "maxRows", fresh[:room]
+	for _, r := range news {
+		switch {
+		case r.at < len(x.Rows):
+			x.Rows[r.at] = x.record(r.row)
+		case x.recipe.Scroll && x.Pages >= x.recipe.MaxPages:
+			x.Stopped = "maxPages"
+		case r.at >= x.recipe.MaxRows:
+			x.Stopped = "maxRows"
+		default:
+			x.Rows, fresh = append(x.Rows, x.record(r.row)), true
+		}
 	}
-	for _, r := range fresh {
-		x.add(r)
-	}
-	return len(fresh) > 0, nil
+	return fresh, err
 }
 
-func (x *extractor) add(r row) {
+// record names a row's values, and notes which fields have matched.
+func (x *extractor) record(r row) map[string]any {
 	record := map[string]any{}
 	for i, f := range x.recipe.Fields {
 		value := r.Values[i]
@@ -164,5 +136,5 @@ func (x *extractor) add(r row) {
 		}
 		record[f.Name] = value
 	}
-	x.Rows = append(x.Rows, record)
+	return record
 }

@@ -3,38 +3,73 @@ package browser
 import (
 	"cmp"
 	"context"
-	"slices"
 )
 
-// turn clicks the next control, and says whether it did.
-func (x *extractor) turn(ctx context.Context) (bool, error) {
-	p := x.page
-	var next element
-	err := p.read(ctx, x.recipe.FrameID, func(d *document) error {
+// turnPages follows the next control until the list or a limit ends.
+func (x *extractor) turnPages(ctx context.Context) error {
+	next, err := x.findNext(ctx)
+	x.NextUnmatched = err == nil && x.Stopped == "" && next.node == 0
+	for err == nil && x.Stopped == "" && next.node != 0 {
+		switch {
+		case x.Pages >= x.recipe.MaxPages:
+			x.Stopped = "maxPages"
+		case len(x.Rows) >= x.recipe.MaxRows:
+			x.Stopped = "maxRows"
+		default:
+			next, err = x.turn(ctx, next)
+		}
+	}
+	return err
+}
+
+// findNext returns the next control, whose node is 0 if none can be used.
+func (x *extractor) findNext(ctx context.Context) (next element, err error) {
+	err = x.page.read(ctx, x.recipe.FrameID, func(d *document) error {
 		next.doc = d
 		return d.run(ctx, &next.node, "findUsable", x.next)
 	})
-	switch {
-	case err != nil || next.node == 0:
-		return false, err
-	case x.Pages >= x.recipe.MaxPages:
-		x.Stopped = "maxPages"
-		return false, nil
-	case len(x.Rows) >= x.recipe.MaxRows:
-		x.Stopped = "maxRows"
-		return false, nil
+	return next, err
+}
+
+// turn takes the rows that a next control leads to, and returns the control after it.
+func (x *extractor) turn(ctx context.Context, used element) (next element, err error) {
+	result, err := x.follow(ctx, used)
+	if err == nil {
+		err = x.page.in.config.turnFailure(result)
 	}
-	var result Result
-	if p.in.config.NoSubmit {
-		var link string
-		if err = next.run(ctx, &link, "linkAddress"); err == nil && link == "" {
-			err = Errorf("mode_refused", "--mode allows no clicks, and next is not a link")
-		}
-		if err == nil {
-			result, err = p.Navigate(ctx, link)
-		}
-	} else {
-		result, err = p.act(ctx, func(a *action) error {
+	if err != nil {
+		return next, err
+	}
+	// A list that loads in place mostly takes its control away until the rows are there.
+	inPlace := used.doc.frame.document() == used.doc
+	if inPlace {
+		err = poll(ctx, readyWait, func() (bool, error) {
+			control, err := x.findNext(ctx)
+			return control.node != 0, err
+		})
+	}
+	if err != nil {
+		return next, err
+	}
+	fresh, err := x.awaitRows(ctx, moreRowsWait)
+	if err == nil && fresh {
+		next, err = x.findNext(ctx)
+	}
+	switch {
+	case err != nil || x.Stopped != "":
+	case inPlace && result.Changes.hasTrouble() && (!fresh || next.node == 0):
+		x.Stopped = requestFailed
+	case !fresh:
+		x.Stopped = "loop: next led to rows that were read already, or to none"
+	}
+	return next, err
+}
+
+// follow clicks the next control or, where the mode allows no clicks, loads its link.
+func (x *extractor) follow(ctx context.Context, next element) (Result, error) {
+	p := x.page
+	if !p.in.config.NoSubmit {
+		return p.act(ctx, func(a *action) error {
 			a.patient = true
 			if err := a.watch(ctx, next.doc); err != nil {
 				return err
@@ -42,10 +77,14 @@ func (x *extractor) turn(ctx context.Context) (bool, error) {
 			return a.click(ctx, next, press{}, true)
 		})
 	}
-	if err == nil {
-		err = p.in.config.turnFailure(result)
+	var link string
+	if err := next.run(ctx, &link, "linkAddress"); err != nil {
+		return Result{}, err
 	}
-	return err == nil, err
+	if link == "" {
+		return Result{}, Errorf("mode_refused", "--mode allows no clicks, and next is not a link")
+	}
+	return p.Navigate(ctx, link)
 }
 
 func (c *Config) turnFailure(result Result) error {
@@ -58,23 +97,4 @@ func (c *Config) turnFailure(result Result) error {
 		return errStillLoading
 	}
 	return nil
-}
-
-// scroll moves the list on by about a screen, lets the page answer, and says whether the list moved.
-func (x *extractor) scroll(ctx context.Context, toTop bool) (moved bool, err error) {
-	p := x.page
-	result, err := p.act(ctx, func(a *action) error {
-		return p.read(ctx, x.recipe.FrameID, func(d *document) error {
-			if err := a.watch(ctx, d); err != nil {
-				return err
-			}
-			a.sending(true)
-			return d.run(ctx, &moved, "scrollRows", x.rows, toTop)
-		})
-	})
-	if changes := result.Changes; err == nil && changes != nil {
-		x.refused = x.refused || slices.ContainsFunc(changes.FailedRequests, func(r FailedRequest) bool { return r.Status >= 400 && r.Status != 404 })
-		x.troubled = x.troubled || len(changes.FailedRequests)+len(changes.PendingRequests) > 0
-	}
-	return moved, err
 }

@@ -14,7 +14,7 @@ const (
 	requestTimeout = 3 * time.Second
 	// loadRequestTimeout is shorter, since a page that has just loaded often opens a long poll.
 	loadRequestTimeout = 1500 * time.Millisecond
-	// patientTimeout replaces it where the page is read at once, with nobody to ask again.
+	// patientTimeout replaces both where the page is read at once, with nobody to ask again.
 	patientTimeout = 6 * time.Second
 	// timerGrace is how long a timer that the action set gets to show an effect.
 	timerGrace = 350 * time.Millisecond
@@ -32,7 +32,11 @@ func (a *action) settle(ctx context.Context) error {
 	p, b := a.page, a.page.b
 	ctx, stop := b.until(ctx, p.obstacle)
 	defer stop()
-	deadline := time.Now().Add(requestTimeout)
+	first, afterLoad := requestTimeout, loadRequestTimeout
+	if a.patient {
+		first, afterLoad = patientTimeout, patientTimeout
+	}
+	deadline := time.Now().Add(first)
 	commitBy := time.Now().Add(commitTimeout)
 	seen := a.startDoc
 	for quiet := false; !quiet; {
@@ -40,9 +44,7 @@ func (a *action) settle(ctx context.Context) error {
 			return err
 		}
 		if current := p.mainDocument(); current != seen && time.Now().Before(commitBy) {
-			if seen, deadline = current, time.Now().Add(loadRequestTimeout); a.patient {
-				deadline = time.Now().Add(patientTimeout)
-			}
+			seen, deadline = current, time.Now().Add(afterLoad)
 		}
 		if time.Now().After(deadline) {
 			break
