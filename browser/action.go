@@ -140,11 +140,11 @@ func (a *action) finish(ctx context.Context, err error) (Result, error) {
 		return result, nil
 	}
 	failure := AsError(err, Partial)
-	failure.Details = []any{failure.Details, struct {
-		URL       string   `json:"url"`
-		Navigated bool     `json:"navigated,omitempty"`
-		Changes   *Changes `json:"changes,omitempty"`
-	}{result.URL, result.Navigated, result.Changes}}
+	if failure.Code == "dialog_open" {
+		// Its own details have the dialog.
+		result.Dialog = nil
+	}
+	failure.Details = []any{failure.Details, result.aftermath()}
 	return Result{}, failure
 }
 

@@ -44,7 +44,7 @@ func (a *action) chooseNative(ctx context.Context, f field, wanted []string, by 
 		}
 		return err
 	}
-	if err := a.approach(ctx, f.element, false); err != nil {
+	if err := a.approach(ctx, &f, false); err != nil {
 		return nil, nil, err
 	}
 	if a.sending(true); slices.Equal(f.Selected, match.Values) {
@@ -127,7 +127,7 @@ func (a *action) findChoice(ctx context.Context, f field, text, by string) (pick
 		return picked, false, err
 	}
 	entry := &textEntry{field: now, text: text}
-	if err = f.run(ctx, nil, "takeFocus", false); err == nil {
+	if err = entry.takeFocus(ctx, false); err == nil {
 		err = a.placeCaret(ctx, entry)
 	}
 	if err == nil {

@@ -14,7 +14,9 @@ type field struct {
 	Choices, ReadOnly, Multiple, Concealed, Checked bool
 	Expanded, Disabled, Drawn, PartlyShown          bool
 	Selected                                        []string
-	focused                                         bool
+	// Focused says that the field has just been given the focus. KeysLostTo names what has taken that since, amid keys.
+	Focused    bool
+	KeysLostTo string
 }
 
 // field finds the control that e stands for and reads its state.
@@ -26,7 +28,7 @@ func (e element) field(ctx context.Context) (field, error) {
 
 // bound points f at the control that the page script found, in place of the element that it was asked about.
 func (f field) bound() field {
-	f.element = element{doc: f.doc, node: f.Node, matches: f.matches}
+	f.node = f.Node
 	return f
 }
 
@@ -39,7 +41,7 @@ func (a *action) targetField(ctx context.Context, t Target, focusText bool) (fie
 	f := field{element: e}
 	calls := []scriptCall{e.call(&f, "inspectField")}
 	if focusText && e.doc.frame.parent == nil {
-		calls = append(calls, e.call(&f.focused, "focusIfReady"))
+		calls = append(calls, e.call(&f, "focusIfReady"))
 	}
 	err = a.engage(ctx, e, calls...)
 	return f.bound(), err
@@ -66,17 +68,41 @@ func (p *Page) actOnField(ctx context.Context, t Target, do func(*action, field)
 // check confirms an effect after the page has had time to answer.
 type check = func(context.Context) error
 
+// takeFocus makes sure that keys will go to the field, and reads it again: a page may change or replace it on focus.
+func (f *field) takeFocus(ctx context.Context, secret bool) error {
+	err := f.run(ctx, f, "takeFocus", secret)
+	*f = f.bound()
+	return err
+}
+
 // approach checks that a person could use the field, and focuses it without a click.
-func (a *action) approach(ctx context.Context, e element, secret bool) (err error) {
-	if c := a.page.in.config; c.Fast && !c.highlights() && e.doc.frame.parent == nil {
-		err = retry(ctx, readyWait, notReady, func() error { return e.run(ctx, nil, "focusReachable", secret) })
+func (a *action) approach(ctx context.Context, f *field, secret bool) (err error) {
+	ready := needs{Enabled: true, Scroll: true}
+	if c := a.page.in.config; c.Fast && !c.highlights() && f.doc.frame.parent == nil {
+		e := a.unlessBegun(f.element)
+		err = retry(ctx, readyWait, notReady, func() error { return e.confirm(ctx, e.call(nil, "aim", ready), e.call(f, "takeFocus", secret)) })
+		*f = f.bound()
 	} else {
-		err = a.reach(ctx, e, needs{Enabled: true, Scroll: true}, func(spot) error { return e.run(ctx, nil, "takeFocus", secret) })
+		err = a.reach(ctx, f.element, ready, func(spot) error { return f.takeFocus(ctx, secret) })
 	}
 	if err == nil {
 		a.sending(false)
 	}
 	return err
+}
+
+// unlock gives a read-only field the focus, since some stay so only until then, to keep autofill away.
+func (f *field) unlock(ctx context.Context) error {
+	if f.Kind == "text" && f.confirm(ctx, f.call(nil, "aim", needs{Enabled: true, Scroll: true}), f.call(f, "takeFocus", false)) == nil {
+		err := poll(ctx, 100*time.Millisecond, func() (_ bool, err error) {
+			*f, err = f.bound().field(ctx)
+			return !f.ReadOnly, err
+		})
+		if err != nil || !f.ReadOnly {
+			return err
+		}
+	}
+	return Errorf("read_only", "%s is read-only. Use the control that sets it, or select_option if it is a combobox", f.Mention)
 }
 
 // effectWait is how long a widget gets to show the state that a click should give it.

@@ -110,10 +110,12 @@ func formFailure(results []FieldResult, page Result) error {
 	if len(failed) == 0 {
 		return nil
 	}
-	message := fmt.Sprintf("%d of %d fields failed (%.300s). `fields` says why; send only those again", len(failed), len(results), strings.Join(failed, ", "))
-	return &Error{Code: "fields_failed", Outcome: outcome, Message: message, Details: struct {
-		Changes *Changes `json:"changes,omitempty"`
-	}{page.Changes}}
+	advice := "send only those again"
+	if page.Navigated {
+		advice = "the page has navigated since, so look at it first"
+	}
+	message := fmt.Sprintf("%d of %d fields failed (%.300s). `fields` says why; %s", len(failed), len(results), strings.Join(failed, ", "), advice)
+	return &Error{Code: "fields_failed", Outcome: outcome, Message: message, Details: page.aftermath()}
 }
 
 func (a *action) fill(ctx context.Context, wanted FormField, r *FieldResult) (check, error) {

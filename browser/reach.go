@@ -30,7 +30,7 @@ type spot struct {
 
 func (e element) aim(ctx context.Context, n needs) (spot, error) {
 	var s spot
-	if err := e.run(ctx, &s, "aim", n); err != nil {
+	if err := e.confirm(ctx, e.call(&s, "aim", n)); err != nil {
 		return s, err
 	}
 	box, err := e.doc.toViewport(ctx, Box{Point: s.Point}, true)
@@ -42,9 +42,17 @@ func (e element) aim(ctx context.Context, n needs) (spot, error) {
 	return s, err
 }
 
+// unlessBegun leaves e its ref, to be confirmed anew while it is waited for, until our own input may have changed it.
+func (a *action) unlessBegun(e element) element {
+	if a.outcome != NotStarted {
+		e.ref = nil
+	}
+	return e
+}
+
 // reach waits until e is ready, puts the pointer on it, and runs then, all again if e turns out not to be ready.
 func (a *action) reach(ctx context.Context, e element, n needs, then func(spot) error) error {
-	p := a.page
+	p, e := a.page, a.unlessBegun(e)
 	if err := a.highlight(ctx, e); err != nil {
 		return err
 	}

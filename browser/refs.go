@@ -35,27 +35,8 @@ type ref struct {
 	number int
 	doc    *document
 	was    control
-	// became is what our own latest action turned the element into.
+	// became is what our own latest action turned the element into, if it stayed in its row.
 	became control
-}
-
-// identity is what the page script compares an element with. Row counts only if it tells the element from a twin.
-type identity struct {
-	Role string  `json:"role"`
-	Name string  `json:"name"`
-	Row  *string `json:"row"`
-}
-
-// identities returns what the element may be for the ref to hold. The caller holds mu.
-func (r *ref) identities() (all []identity) {
-	for _, c := range []control{r.was, r.became} {
-		known := identity{Role: c.Role, Name: c.Name}
-		if r.was.Row != "" {
-			known.Row = &c.Row
-		}
-		all = append(all, known)
-	}
-	return all
 }
 
 type nodeKey struct {
@@ -166,10 +147,13 @@ func (e element) confirm(ctx context.Context, calls ...scriptCall) error {
 		return e.doc.runAll(ctx, calls...)
 	}
 	var now control
-	check := e.call(nil, "refuseIfReused", locked(e.doc.page.b, r.identities))
+	// The row counts only if it tells the element from a twin, and the ref has it only then.
+	names := locked(e.doc.page.b, func() [][2]string { return [][2]string{{r.was.Role, r.was.Name}, {r.became.Role, r.became.Name}} })
+	named := e.sibling(r.was.Node)
+	check := named.call(nil, "refuseIfReused", names, r.was.Row)
 	err := e.doc.runAll(ctx, append([]scriptCall{check}, calls...)...)
 	if hasCode(err, "reused") {
-		err = cmp.Or(e.run(ctx, &now, "identify"), err)
+		err = cmp.Or(named.run(ctx, &now, "identify"), err)
 	}
 	switch {
 	case hasCode(err, "stale_ref", errDocumentGone.Code):

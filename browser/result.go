@@ -25,6 +25,17 @@ type Result struct {
 	Survey *Survey `json:"-"`
 }
 
+// aftermath is the part of a result that an error has too.
+func (r Result) aftermath() any {
+	return struct {
+		URL       string   `json:"url"`
+		Navigated bool     `json:"navigated,omitempty"`
+		NewPages  []string `json:"newPages,omitempty"`
+		Dialog    *Dialog  `json:"dialog,omitempty"`
+		Changes   *Changes `json:"changes,omitempty"`
+	}{r.URL, r.Navigated, r.NewPages, r.Dialog, r.Changes}
+}
+
 func (a *action) report(ctx context.Context) Result {
 	p := a.page
 	result := locked(p.b, func() Result {
@@ -54,6 +65,8 @@ func (a *action) report(ctx context.Context) Result {
 			result.Note = "The action happened, and the navigation that it began has no answer yet. Do not repeat it; use wait_for."
 		case result.Status == 401:
 			result.Note = p.in.config.loginAdvice(main.url)
+		case a.chooserOpened && p.chooser != nil && p.chooser.backendNodeID == 0:
+			result.Note = noInput
 		case a.chooserOpened:
 			result.Note = "This opened a file chooser. To attach files, call upload_file with the same target."
 		case main.doc != a.startDoc && main.doc.failed && result.Status == 0:

@@ -70,6 +70,12 @@ func (p *Page) TypeText(ctx context.Context, t Target, text Text, o TypeOptions)
 			p.b.update(func() { a.stoppedSubmission = true })
 			return Errorf("mode_refused", "the text was entered, but --mode does not allow submitting it. Leave that to the user")
 		}
+		// The last character may have sent the focus on, to something that Enter would press.
+		if err := a.whileStaying(ctx, func(ctx context.Context) error { return entry.takeFocus(ctx, entry.secret) }); hasCode(err, "not_focused") {
+			return Errorf("not_focused", "the text was entered, but %s then lost the keyboard focus, so Enter was not pressed. See changes", entry.Mention)
+		} else if err != nil {
+			return err
+		}
 		a.sending(true)
 		typed.Submitted = true
 		return p.press(ctx, "Enter")
@@ -90,9 +96,12 @@ type textEntry struct {
 
 func (a *action) enter(ctx context.Context, entry *textEntry) error {
 	entry.text = strings.ReplaceAll(entry.text, "\r\n", "\n")
+	if entry.ReadOnly {
+		if err := entry.unlock(ctx); err != nil {
+			return err
+		}
+	}
 	switch {
-	case entry.ReadOnly:
-		return Errorf("read_only", "%s is read-only. Use the control that sets it, or select_option if it is a combobox", entry.Mention)
 	case entry.Kind == "date" || entry.Kind == "range" || entry.Kind == "color":
 		return a.enterValue(ctx, entry)
 	case entry.Kind == "text":
@@ -115,26 +124,17 @@ func (a *action) enter(ctx context.Context, entry *textEntry) error {
 
 // focus clicks the field, as a person would, and makes sure that keys will go to it.
 func (a *action) focus(ctx context.Context, entry *textEntry) error {
-	if entry.focused {
+	switch {
+	case entry.Focused:
 		a.sending(false)
 		return nil
-	}
-	if entry.bulk && entry.Kind != "editor" {
-		return a.approach(ctx, entry.element, entry.secret)
+	case entry.bulk && entry.Kind != "editor":
+		return a.approach(ctx, &entry.field, entry.secret)
 	}
 	if err := a.click(ctx, entry.element, press{}, false); err != nil {
 		return err
 	}
-	var node int
-	if err := entry.run(ctx, &node, "takeFocus", entry.secret); err != nil {
-		return err
-	}
-	if node == entry.node {
-		return nil
-	}
-	var err error
-	entry.field, err = entry.sibling(node).field(ctx)
-	return err
+	return entry.takeFocus(ctx, entry.secret)
 }
 
 // placeCaret empties the field, or goes to its end.
@@ -211,6 +211,9 @@ func (entry *textEntry) check(ctx context.Context) (*string, error) {
 	}
 	switch {
 	case now.Value == entry.expected:
+	case now.KeysLostTo != "":
+		return value, Errorf("value_mismatch", "%s holds %s: %s took the keyboard focus, and the remaining keys were kept from it. Deal with that, then type again",
+			now.Mention, holds, now.KeysLostTo).with(Partial)
 	case now.PartlyShown && readback.ShowsPart(now.Value, entry.expected):
 	case now.Kind == "editor" && readback.SameLines(now.Value, entry.expected):
 	case (now.Kind == "text" || now.Kind == "textarea") && now.Type != "password" && readback.Reformatted(now.Value, entry.expected):

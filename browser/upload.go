@@ -24,11 +24,16 @@ func (p *Page) onFileChooser(_ wire.Session, e struct {
 	BackendNodeID int
 },
 ) {
-	if f := p.in.frames[e.FrameID]; f != nil && p.action != nil {
+	if f := p.in.frames[e.FrameID]; f != nil {
 		p.chooser = &chooser{doc: f.doc, backendNodeID: e.BackendNodeID, multiple: e.Mode == "selectMultiple"}
-		p.action.chooserOpened = true
+		if p.action != nil {
+			p.action.chooserOpened = true
+		}
 	}
 }
+
+// noInput is about showOpenFilePicker, which CDP can stop but not answer.
+const noInput = "The page asked for files with a picker that has no file input, which can't be answered. Look for an input or a drop zone."
 
 // Upload attaches files to a file input, or to the chooser that a click on the target opens. With no target it
 // answers the chooser that the last click opened.
@@ -78,6 +83,9 @@ func (p *Page) Upload(ctx context.Context, t Target, files []guard.File, mayClic
 		p.b.update(func() { open, p.chooser, a.chooserOpened = p.chooser, nil, false })
 		if open == nil {
 			return Errorf("no_chooser", "no file chooser has opened. Give the file input, or the button that opens a chooser")
+		}
+		if open.backendNodeID == 0 {
+			return Errorf("no_chooser", noInput)
 		}
 		command.BackendNodeID = proto.DOMBackendNodeID(open.backendNodeID)
 		return attach(open.doc, open.multiple)

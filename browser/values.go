@@ -37,7 +37,7 @@ func (a *action) enterValue(ctx context.Context, entry *textEntry) error {
 	}
 	entry.expected = preview.Value
 	// A click would open a picker or move the slider.
-	if err := a.approach(ctx, entry.element, entry.secret); err != nil {
+	if err := a.approach(ctx, &entry.field, entry.secret); err != nil {
 		return err
 	}
 	var err error

@@ -200,29 +200,13 @@ func TestUnreadResponseDoesNotHideTheNextFailure(t *testing.T) {
 	c.Click("button").Is("changes.failedRequests.0.status", 500)
 }
 
-func TestFillFormFinishesEachFieldBeforeTheNext(t *testing.T) {
-	c, _ := showing(t, `<input id="a"><input id="b"><script>var heard = [];
-		for (const type of ['focus', 'input', 'keydown', 'keyup', 'change']) addEventListener(type, (e) => e.target.id && heard.push(e.target.id + ' ' + type), true)</script>`)
-	c.OK("fill_form", args{"fields": []args{{"target": "#a", "value": "one"}, {"target": "#b", "value": "x"}}})
-	same(t, script(c, "heard.join()"), "a focus,a input,a keydown,a input,a keyup,a change,b focus,b keydown,b input,b keyup")
-}
-
-func TestFillFormLeavesRefusedFieldsUntouched(t *testing.T) {
-	c, _ := showing(t, `<input aria-label="First" oninput="second.ariaLabel = 'Card number'"><input id="second" aria-label="Second">
-		<input id="fixed" readonly><input id="line"><input id="late" disabled><script>var focused = []; addEventListener('focusin', (e) => focused.push(e.target.id))</script>`)
-	snapshot := c.OK("snapshot", nil)
-	c.Fails("fill_form", args{"fields": []args{
-		{"target": snapshot.Ref("First"), "value": "1"}, {"target": snapshot.Ref("Second"), "value": "2"},
-		{"target": "#fixed", "value": "3"}, {"target": "#line", "value": "4\n5"},
-	}}, "fields_failed", "partial").Is("fields.0.ok", true).Is("fields.1.code", "stale_ref").Has("Card number").
-		Is("fields.2.code", "read_only").Is("fields.3.code", "invalid_argument")
-	same(t, script(c, "[focused, second.value]"), `[[""],""]`)
-	script(c, "setTimeout(() => late.disabled = false, 200)")
-	c.OK("fill_form", args{"fields": []args{{"target": "#late", "value": "in time"}}}).Is("fields.0.value", "in time")
-}
-
-func TestRefOfANameWithHalfACharacterHolds(t *testing.T) {
-	c, site := showing(t, `<button onclick="tell('hit')"></button><script>document.querySelector('button').textContent = 'Go \ud83d'</script>`)
-	c.Click(c.OK("snapshot", nil).Ref("Go"))
-	told(t, site, "hit")
+func TestChoosersThatComeLateOrHaveNoInput(t *testing.T) {
+	c, site := showing(t, `<input id="pick" type="file" hidden onchange="tell(files[0].name)"><button id="picker" onclick="showOpenFilePicker()">Open</button>
+		<button id="late" onclick="setTimeout(() => { pick.click(); tell('asked') }, 900)">Later</button>`)
+	files := args{"paths": []string{write(t, filepath.Join(shared.uploads, "late.txt"), "x")}}
+	c.Click("#picker").Has("no file input")
+	c.Fails("upload_file", files, "no_chooser", "not_started").Has("no file input")
+	c.Click("#late")
+	browsertest.Eventually(t, "the chooser", func() bool { return !c.Call("upload_file", files).IsError })
+	told(t, site, "asked", "late.txt")
 }

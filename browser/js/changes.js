@@ -131,6 +131,6 @@ function endWatch(earlier, targets) {
   const stopped = watched?.stopped ?? false;
   return {
     text: [...text], validation: validation.slice(0, 10), controls, more: fresh.length - controls.length, stopped,
-    targets: (targets ?? []).map((number) => (elementsByNumber.get(number)?.deref()?.isConnected ? identify(number) : null)),
+    targets: (targets ?? []).map(actedOn),
   };
 }

@@ -192,13 +192,25 @@ function identify(number) {
   return { ...describe(el), row: rowKey(el) };
 }
 
-/** @param {number} number @param {{role: string, name: string, row: string | null}[]} known what the element may be */
-function refuseIfReused(number, known) {
+/** The row that each element was in when its ref was last confirmed. @type {WeakMap<Element, string>} */
+const confirmedRows = new WeakMap();
+
+/** @param {number} number @param {[string, string][]} names each role and name that the element may have
+ * @param {string} row the row that it must be in, or '' for any */
+function refuseIfReused(number, names, row) {
   const el = elementAt(number);
   restingFor(el);
+  confirmedRows.set(el, rowKey(el));
   // What Go holds has been through UTF-8.
-  const [role, name] = [printedRole(el).toWellFormed(), printedName(el).toWellFormed()];
-  if (!known.some((was) => was.role === role && was.name === name && (was.row === null || was.row === rowKey(el).toWellFormed()))) {
+  const [role, name, rowNow] = [printedRole(el), printedName(el), confirmedRows.get(el) ?? ''].map((text) => text.toWellFormed());
+  if (!names.some((known) => known[0] === role && known[1] === name) || (row && row !== rowNow)) {
     throw new Refusal('reused', 'the page has reused the element');
   }
+}
+
+/** What an action has made of its target. In another row it is another thing, which the ref must not come to mean.
+ * @param {number} number @returns {Control | null} */
+function actedOn(number) {
+  const el = elementsByNumber.get(number)?.deref();
+  return el?.isConnected && confirmedRows.get(el) === rowKey(el) ? describe(el) : null;
 }

@@ -55,13 +55,18 @@ function signatureOf(el) {
   return JSON.stringify([fieldKind(el), el.getAttribute('name') ?? el.getAttribute('id') ?? printedName(el), choice, rowKey(el)]);
 }
 
-/** The field with that number or, if the page has drawn it anew, its one successor.
- * @param {number} number @returns {Element} */
-function fieldAt(number) {
+/** The one field that the page has drawn in place of the one with that number, if that is gone.
+ * @param {number} number @returns {Element | null} */
+function successorOf(number) {
   const signature = fieldSignatures.get(number);
   const gone = signature && !elementsByNumber.get(number)?.deref()?.isConnected;
   const successors = gone ? deepElements(document).filter((el) => fieldKind(el) && signatureOf(el) === signature) : [];
-  return successors.length === 1 ? successors[0] : elementAt(number);
+  return successors.length === 1 ? successors[0] : null;
+}
+
+/** @param {number} number @returns {Element} */
+function fieldAt(number) {
+  return successorOf(number) ?? elementAt(number);
 }
 
 /** @param {Element} el @returns {boolean} */
@@ -89,49 +94,10 @@ function inspectField(number) {
     disabled: isDisabled(el),
     drawn: drawnEditorOf(el) !== null,
     partlyShown: isPartlyShown(el),
+    keysLostTo: keyGuard?.field === el ? keyGuard.lostTo : '',
     value: valueOf(el),
     selected: el instanceof HTMLSelectElement ? [...el.selectedOptions].map((option) => option.value) : null,
   };
-}
-
-/** Makes sure that keys will go to the field, and returns it. A page may swap a field for another on click.
- * @param {number} number @param {boolean} secret @returns {number} */
-function takeFocus(number, secret) {
-  const known = elementsByNumber.get(number)?.deref();
-  const active = focusedElement();
-  const swapped = !known?.isConnected || !isVisible(standIn(known));
-  const el = swapped && active && /^(text|textarea|editor)$/.test(fieldKind(active)) ? active : elementAt(number);
-  if (!flatContains(el, active) && el instanceof HTMLElement) el.focus({ preventScroll: true });
-  if (!flatContains(el, focusedElement())) throw new Refusal('not_focused', `${mention(el)} does not keep the keyboard focus, so nothing was typed. Take a snapshot to see what the click opened`);
-  if (secret) secretFields.add(el);
-  return numberOf(el);
-}
-
-/** @param {number} number @param {boolean} secret */
-function focusReachable(number, secret) {
-  aim(number, { enabled: true, scroll: true });
-  takeFocus(number, secret);
-}
-
-/** Focuses a plain text field that a person could use right now. Go waits for any other, or says what is wrong.
- * @param {number} number @returns {boolean} whether it did */
-function focusIfReady(number) {
-  const el = fieldOf(elementAt(number));
-  if (!/^(text|textarea)$/.test(fieldKind(el)) || roleOf(el) === 'combobox' || isReadOnly(el)) return false;
-  try {
-    aim(numberOf(el), { enabled: true, scroll: true });
-  } catch (error) {
-    if (error instanceof Refusal) return false;
-    throw error;
-  }
-  takeFocus(numberOf(el), false);
-  return true;
-}
-
-/** @param {number} number @param {string} text */
-function insertSecret(number, text) {
-  takeFocus(number, true);
-  document.execCommand('insertText', false, text);
 }
 
 /** @param {Element} el */

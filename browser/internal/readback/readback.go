@@ -42,7 +42,8 @@ func Reformatted(held, typed string) bool {
 	if strings.ContainsFunc(typed, unicode.IsLetter) && strings.Count(held, ".") < strings.Count(typed, ".") {
 		return false
 	}
-	return essence(held) == essence(typed) || essence(countryCode().ReplaceAllString(held, "")) == essence(typed)
+	// A mask may add a country code, but not to a number that has one.
+	return essence(held) == essence(typed) || (typed[0] != '+' && essence(countryCode().ReplaceAllString(held, "")) == essence(typed))
 }
 
 func amountOf(text string) string {

@@ -14,6 +14,7 @@ func TestReformatted(t *testing.T) {
 		{"123456789", "12345", false}, {"hello!", "hello", false}, {"12.5", "125", false}, {"-5", "5", false}, {"1234", "12.34", false},
 		{"a@b.test", "ab.test", false}, {"a.b", "ab", false}, {"new", "oldnew", false}, {"0123", "123", false}, {"", "old", false},
 		{"100", "10", false}, {"5551234567", "(555) 123-456_", false}, {"...", "", false}, {"1,5", "15", false},
+		{"+1 5551234", "+44 +1 5551234", false},
 	} {
 		if got := Reformatted(c.held, c.typed); got != c.want {
 			t.Errorf("typed %q, held %q: got %v", c.typed, c.held, got)
