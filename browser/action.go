@@ -56,6 +56,7 @@ func (p *Page) newAction() *action {
 			frames:   []*frame{p.main},
 			inFlight: slices.DeleteFunc(slices.Collect(maps.Values(p.requests)), func(r *request) bool { return r.ended || r.status != 0 }),
 		}
+		p.suspended = nil
 		return p.action
 	})
 }

@@ -98,9 +98,10 @@ func (p *Page) HandleDialog(ctx context.Context, accept bool, text *string) (Res
 	if dialog == nil {
 		return Result{}, Errorf("no_dialog", "no dialog is open on this page. Go on with the next step")
 	}
+	suspended := locked(p.b, func() []watchedDocument { return p.suspended })
 	a := p.newAction()
 	defer a.end()
-	a.resumeWatch()
+	a.watched = suspended
 	answered := *dialog
 	if answered.State = "dismissed"; accept {
 		answered.State = "accepted"

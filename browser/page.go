@@ -45,7 +45,7 @@ type Page struct {
 	chooser         *chooser
 	drag            map[string]any
 	action          *action
-	// suspended is the watch of the action that opened the dialog.
+	// suspended is the watch of the latest action, if a dialog cut that short.
 	suspended []watchedDocument
 	refs      refTable
 	traffic

@@ -69,11 +69,6 @@ func (a *action) watchOthers(ctx context.Context, own *document) error {
 	return nil
 }
 
-// resumeWatch takes over the watch of the action that a dialog cut short.
-func (a *action) resumeWatch() {
-	a.watched = locked(a.page.b, func() []watchedDocument { return a.page.suspended })
-}
-
 type appeared struct {
 	Text, Validation  []string
 	Controls, Targets []control

@@ -42,6 +42,15 @@ func TestDialogs(t *testing.T) {
 	c.Go(site.URL+"/calm").Is("title", "Plain")
 }
 
+func TestDialogDoesNotInheritAnEarlierOnesChanges(t *testing.T) {
+	c, site := showing(t, `<button onclick="alert('first')">Go</button>`)
+	c.Click("button")
+	c.OK("handle_dialog", args{"accept": true})
+	c.Go(site.Page("/other", `<p>Old text</p><input onfocus="onfocus = null; alert('second')">`))
+	c.Fails("fill_form", args{"fields": []args{{"target": "input", "value": "x"}}}, "dialog_open", "not_started")
+	c.OK("handle_dialog", args{"accept": true}).Is("changes", nil)
+}
+
 func TestBeforeUnload(t *testing.T) {
 	c, site := fresh(t)
 	sticky := site.Page("/", `<a href="/away">Away</a><script>onbeforeunload = (e) => e.preventDefault()</script>`)
