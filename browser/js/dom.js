@@ -25,7 +25,7 @@ function flatChildren(node) {
 
 /** @param {Node} node @returns {Element | null} */
 function composedParent(node) {
-  return node.parentNode instanceof ShadowRoot ? node.parentNode.host : node.parentElement;
+  return node.parentElement ?? (node.parentNode instanceof ShadowRoot ? node.parentNode.host : null);
 }
 
 /** @param {Node} node @returns {Element | null} */
