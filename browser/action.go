@@ -105,6 +105,10 @@ func (a *action) target(ctx context.Context, t Target) (element, error) {
 
 // sending records that input is about to reach the page, and whether more is to follow.
 func (a *action) sending(last bool) {
+	if a.outcome == NotStarted {
+		// Whoever gives the page more input has left its file chooser unanswered.
+		a.page.CancelChooser()
+	}
 	a.outcome = Partial
 	if last {
 		a.outcome = Completed

@@ -14,9 +14,10 @@ type field struct {
 	Choices, ReadOnly, Multiple, Concealed, Checked bool
 	Expanded, Disabled, Drawn, PartlyShown          bool
 	Selected                                        []string
-	// Focused says that the field has just been given the focus. KeysLostTo names what has taken that since, amid keys.
-	Focused    bool
-	KeysLostTo string
+	// Focused says that the field has just been given the focus.
+	Focused bool
+	// What has taken the focus amid keys: another field, which got the rest of them, or anything else, which did not.
+	KeysSpilledTo, KeysLostTo string
 }
 
 // field finds the control that e stands for and reads its state.
@@ -92,8 +93,8 @@ func (a *action) approach(ctx context.Context, f *field, secret bool) (err error
 }
 
 // unlock gives a read-only field the focus, since some stay so only until then, to keep autofill away.
-func (f *field) unlock(ctx context.Context) error {
-	if f.Kind == "text" && f.confirm(ctx, f.call(nil, "aim", needs{Enabled: true, Scroll: true}), f.call(f, "takeFocus", false)) == nil {
+func (a *action) unlock(ctx context.Context, f *field) error {
+	if (f.Kind == "text" || f.Kind == "textarea") && f.confirm(ctx, f.call(nil, "aim", needs{Enabled: true, Scroll: true}), f.call(f, "takeFocus", false)) == nil {
 		err := poll(ctx, 100*time.Millisecond, func() (_ bool, err error) {
 			*f, err = f.bound().field(ctx)
 			return !f.ReadOnly, err
@@ -101,6 +102,11 @@ func (f *field) unlock(ctx context.Context) error {
 		if err != nil || !f.ReadOnly {
 			return err
 		}
+	}
+	// The focus may have opened something, such as a date picker, which the result must then show.
+	var changed bool
+	if f.doc.run(ctx, &changed, "awaitMutation", 0) == nil && changed {
+		a.sending(false)
 	}
 	return Errorf("read_only", "%s is read-only. Use the control that sets it, or select_option if it is a combobox", f.Mention)
 }

@@ -22,7 +22,8 @@ const worldName = "utility"
 type remoteReply struct {
 	Result struct {
 		ObjectID string
-		Value    string
+		// Value is text, unless the script has thrown.
+		Value any
 	}
 	ExceptionDetails *struct {
 		Text      string
@@ -130,7 +131,8 @@ func (d *document) runWith(ctx context.Context, calls []scriptCall, nodes []any)
 		Values        []json.RawMessage
 		Code, Message string
 	}
-	err = json.Unmarshal([]byte(reply.Result.Value), &answer)
+	encoded, _ := reply.Result.Value.(string)
+	err = json.Unmarshal([]byte(encoded), &answer)
 	for i := 0; err == nil && i < len(answer.Values); i++ {
 		if calls[i].out != nil {
 			err = json.Unmarshal(answer.Values[i], calls[i].out)

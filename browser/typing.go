@@ -97,7 +97,7 @@ type textEntry struct {
 func (a *action) enter(ctx context.Context, entry *textEntry) error {
 	entry.text = strings.ReplaceAll(entry.text, "\r\n", "\n")
 	if entry.ReadOnly {
-		if err := entry.unlock(ctx); err != nil {
+		if err := a.unlock(ctx, &entry.field); err != nil {
 			return err
 		}
 	}
@@ -214,6 +214,9 @@ func (entry *textEntry) check(ctx context.Context) (*string, error) {
 	case now.KeysLostTo != "":
 		return value, Errorf("value_mismatch", "%s holds %s: %s took the keyboard focus, and the remaining keys were kept from it. Deal with that, then type again",
 			now.Mention, holds, now.KeysLostTo).with(Partial)
+	case now.KeysSpilledTo != "":
+		return value, Errorf("value_mismatch", "%s holds %s: the page moved the focus on, and the remaining keys went to %s. Take a snapshot to see what the fields hold",
+			now.Mention, holds, now.KeysSpilledTo).with(Partial)
 	case now.PartlyShown && readback.ShowsPart(now.Value, entry.expected):
 	case now.Kind == "editor" && readback.SameLines(now.Value, entry.expected):
 	case (now.Kind == "text" || now.Kind == "textarea") && now.Type != "password" && readback.Reformatted(now.Value, entry.expected):

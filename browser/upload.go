@@ -94,7 +94,6 @@ func (p *Page) Upload(ctx context.Context, t Target, files []guard.File, mayClic
 
 func (a *action) openChooser(ctx context.Context, button element) error {
 	p := a.page
-	p.b.update(func() { p.chooser = nil })
 	if err := a.click(ctx, button, press{}, false); err != nil {
 		return err
 	}

@@ -72,3 +72,18 @@ func TestFailedFormSaysWhereThePageIs(t *testing.T) {
 	c.OK("handle_dialog", args{"accept": false})
 	c.Fails("fill_form", fields("#leaves"), "fields_failed", "partial").Is("navigated", true).Is("url", site.URL+"/next").Lacks("those again")
 }
+
+func TestReadOnlyFieldTellsWhatItsFocusOpened(t *testing.T) {
+	c, _ := showing(t, `<input id="fixed" readonly><textarea id="notes" readonly onfocus="readOnly = false"></textarea>
+		<input id="day" readonly onfocus="picker.showModal()"><dialog id="picker"><button>15 May</button></dialog>`)
+	c.Fails("type_text", args{"target": "#fixed", "text": "x"}, "read_only", "not_started")
+	c.OK("type_text", args{"target": "#notes", "text": "x"})
+	c.Fails("type_text", args{"target": "#day", "text": "x"}, "read_only", "partial").Has("15 May")
+	same(t, script(c, "[notes.value, picker.open]"), `["x",true]`)
+}
+
+func TestKeysThatGoOnToAnotherFieldAreToldOf(t *testing.T) {
+	c, _ := showing(t, `<input id="area" oninput="value.length === 3 && rest.focus()"><input id="rest" aria-label="Number">`)
+	c.Fails("type_text", args{"target": "#area", "text": "030123"}, "value_mismatch", "partial").Has("remaining keys went to", "Number")
+	same(t, script(c, "[area.value, rest.value]"), `["030","123"]`)
+}

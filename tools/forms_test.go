@@ -210,3 +210,27 @@ func TestChoosersThatComeLateOrHaveNoInput(t *testing.T) {
 	browsertest.Eventually(t, "the chooser", func() bool { return !c.Call("upload_file", files).IsError })
 	told(t, site, "asked", "late.txt")
 }
+
+func TestUnansweredChooserEndsWithTheNextInput(t *testing.T) {
+	c, site := showing(t, `<input id="pick" type="file" hidden onchange="tell(files[0].name)"><button id="avatar" onclick="pick.click()">Avatar</button>
+		<button id="other" onclick="tell('other')">Other</button>`)
+	files := args{"paths": []string{write(t, filepath.Join(shared.uploads, "cv.txt"), "x")}}
+	c.Click("#avatar").Has("file chooser")
+	c.Click("#other")
+	c.Fails("upload_file", files, "no_chooser", "not_started")
+	same(t, script(c, "pick.files.length"), "0")
+	told(t, site, "other")
+}
+
+func TestFieldNamesDoNotHideTheFormsOwnMembers(t *testing.T) {
+	var fields string
+	for _, name := range []string{"matches", "contains", "children", "id", "name", "action", "title", "style", "hidden", "labels", "role"} {
+		fields += `<input name="` + name + `" aria-label="Field ` + name + `">`
+	}
+	c, site := showing(t, `<form action="/sent">`+fields+`<p>First <button>Go</button><p>Second <button>Go</button></form>`)
+	snapshot := c.OK("snapshot", nil)
+	c.OK("type_text", args{"target": snapshot.Ref("Field matches"), "text": "3"})
+	c.OK("read_page", nil).Has("Second")
+	c.Click(snapshot.Ref("Second"))
+	same(t, strings.HasPrefix(site.Await("/sent").Query, "matches=3&contains="), true)
+}

@@ -123,3 +123,10 @@ func TestBatch(t *testing.T) {
 	c.Fails("batch", args{"resume": unknown.Str("token")}, "decision_needed", "not_started")
 	c.Fails("batch", args{"steps": []args{step("solve_challenge", nil)}}, "batch_stopped", "not_started").Is("steps.0.result.code", "tool_disabled")
 }
+
+func TestTextThatIsNotDrawnYetIsRead(t *testing.T) {
+	c, _ := showing(t, `<p style="height:9000px">Top</p><div style="content-visibility:auto"><p id="far">Far down</p><p hidden>Hidden</p></div>`)
+	c.OK("get_text", nil).Has("Top", "Far down").Lacks("Hidden")
+	c.OK("get_text", args{"selector": "#far"}).Has("Far down")
+	c.OK("wait_for", args{"condition": args{"kind": "text", "text": "Far down"}})
+}

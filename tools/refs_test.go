@@ -1,6 +1,7 @@
 package tools_test
 
 import (
+	"strings"
 	"testing"
 )
 
@@ -23,6 +24,44 @@ func TestRefDoesNotPassToTheRowThatTakesItsPlace(t *testing.T) {
 		site.Told(i + 1)
 	}
 	told(t, site, "Ada", "Ada")
+}
+
+func TestRefKnowsItsRecordInAnyKindOfRow(t *testing.T) {
+	c, site := fresh(t)
+	for name, row := range map[string]string{
+		"card":           `<div class="card"><b></b> <i></i> <p><button>Delete</button></p></div>`,
+		"numbered":       `<li>NUMBER. <b></b> <i></i> <button>Delete</button></li>`,
+		"same beginning": `<li><span>Today</span> <b></b> <i></i> <button>Delete</button></li>`,
+		"link":           `<div><b></b> <i></i> <a>Delete</a></div>`,
+		"indented":       "<li>\n  <div>\n    <b></b> <i></i>\n  </div>\n  <button>Delete</button>\n</li>",
+	} {
+		c.Go(site.Page("/", `<div id="list">`+strings.ReplaceAll(row, "NUMBER", "1")+strings.ReplaceAll(row, "NUMBER", "2")+strings.ReplaceAll(row, "NUMBER", "3")+`</div><script>
+			var names = ['Ada', 'Bob', 'Cy'], deleted = [];
+			var draw = () => [...list.children].forEach((row, i) => {
+				if (!names[i]) return row.remove();
+				row.querySelector('b').textContent = names[i];
+				row.querySelector('i').textContent = '$' + Math.random();
+				row.querySelector('a')?.setAttribute('href', '/delete/' + names[i]);
+				row.querySelector('button, a').onclick = (e) => draw(e.preventDefault(), deleted.push(...names.splice(i, 1)));
+			});
+			draw()</script>`))
+		snapshot := c.OK("snapshot", nil)
+		// Prices that tick leave the refs as they are.
+		script(c, "draw()")
+		c.Click(snapshot.Ref("Ada"))
+		c.Fails("click", args{"target": snapshot.Ref("Bob")}, "stale_ref", "not_started").Has("Cy")
+		same(t, name+": "+script(c, "deleted.join()"), name+": Ada")
+	}
+}
+
+func TestRefOutsideAListOutlivesTheTextBesideIt(t *testing.T) {
+	c, site := showing(t, `<header><button id="menu">Next</button></header>
+		<section><h2 id="month">May</h2><button onclick="tell(month.textContent); month.textContent = 'June'">Next</button></section>`)
+	next := c.OK("snapshot", nil).Ref("May")
+	c.Click(next)
+	site.Told(1)
+	c.Click(next)
+	told(t, site, "May", "June")
 }
 
 func TestRefIsConfirmedWhileItIsWaitedFor(t *testing.T) {

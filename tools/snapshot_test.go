@@ -215,3 +215,8 @@ func TestScreenshots(t *testing.T) {
 	script(c, "end.style.height = '30000px'")
 	c.Fails("take_screenshot", args{"fullPage": true}, "limit", "not_started")
 }
+
+func TestIndentationHidesNoText(t *testing.T) {
+	c, _ := showing(t, "<div onclick=\"\">\n  <div>\n    <h2>Open card</h2>\n  </div>\n  <button>Save</button>\n</div>")
+	c.OK("snapshot", nil).Has(`div "Open card Save" clickable`)
+}

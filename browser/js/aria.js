@@ -43,7 +43,7 @@ function roleOf(el) {
   if (tag === 'a' || tag === 'area') return el.hasAttribute('href') ? 'link' : '';
   if (isEditingHost(el)) return 'textbox';
   if (tag === 'th') return el.getAttribute('scope') === 'row' ? 'rowheader' : 'columnheader';
-  if (tag === 'section') return el.matches('[aria-label],[aria-labelledby]') ? 'region' : '';
+  if (tag === 'section') return matches(el, '[aria-label],[aria-labelledby]') ? 'region' : '';
   const implicit = Object.hasOwn(TAG_ROLES, tag) ? TAG_ROLES[tag] : '';
   return explicit && !CONTROL_ROLES.has(implicit) ? '' : implicit;
 }
@@ -146,7 +146,7 @@ function printedName(el) {
 /** @param {Element} el @returns {boolean} */
 function isDisabled(el) {
   return flatClosest(el, (at) => at.getAttribute('aria-disabled') === 'true' ||
-    (at.matches(':disabled') && (at === el || at.localName !== 'fieldset'))) !== null;
+    (matches(at, ':disabled') && (at === el || at.localName !== 'fieldset'))) !== null;
 }
 
 /** @param {Element} el @param {string} attribute @returns {boolean | null} */

@@ -82,7 +82,7 @@ function complaints(sight, invalid) {
 function isErrorText(node) {
   let depth = 0;
   return flatClosest(node, (el) => depth++ < 4 && el.localName !== 'body' &&
-    el.matches('[role=alert],[class*=error i],[class*=invalid i],[class*=danger i],[id*=error i]') && !el.querySelector('input,select,textarea')) !== null;
+    matches(el, '[role=alert],[class*=error i],[class*=invalid i],[class*=danger i],[id*=error i]') && !el.querySelector('input,select,textarea')) !== null;
 }
 
 /** @param {Text} node @returns {boolean} */

@@ -27,7 +27,7 @@ function matchOptions(number, wanted, by) {
   const picked = new Set(wanted.map((text) => {
     const choice = pickChoice(choices, text, by);
     if (!choice) throw noSuchOption(select, choices, text, by);
-    if (choice.option.matches(':disabled') && !select.disabled) throw new Refusal('disabled', `the option ${JSON.stringify(choice.label)} is disabled. Choose another`);
+    if (matches(choice.option, ':disabled') && !select.disabled) throw new Refusal('disabled', `the option ${JSON.stringify(choice.label)} is disabled. Choose another`);
     return choice.option;
   }));
   const options = [...select.options].filter((option) => picked.has(option));
@@ -130,6 +130,6 @@ function allowsMany(option) {
 function replacementOf(el) {
   if (!(el instanceof HTMLSelectElement) || (el.offsetWidth > 2 && getComputedStyle(el).clipPath === 'none')) return null;
   const beside = el.nextElementSibling;
-  const found = beside?.matches('[role=combobox]') ? beside : beside?.querySelector('[role=combobox]') ?? el.closest('[role=combobox]');
+  const found = beside && matches(beside, '[role=combobox]') ? beside : beside?.querySelector('[role=combobox]') ?? el.closest('[role=combobox]');
   return found && isVisible(found) ? found : null;
 }

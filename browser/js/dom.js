@@ -11,6 +11,12 @@ class Refusal extends Error {
 
 const UNRENDERED = new Set(['script', 'style', 'noscript', 'template', 'head']);
 
+/** A form's fields hide the form's own members, and "matches" and "contains" are names that fields have.
+ * @param {Element} el @param {string} css @returns {boolean} */
+function matches(el, css) {
+  return Element.prototype.matches.call(el, css);
+}
+
 /** @param {Node} node @returns {Node[]} */
 function flatChildren(node) {
   if (node instanceof HTMLSlotElement) {
@@ -43,6 +49,7 @@ function flatClosest(node, test) {
 
 /** @param {Element} outer @param {Node | null} inner @returns {boolean} */
 function flatContains(outer, inner) {
+  if (outer.getRootNode() === inner?.getRootNode()) return Node.prototype.contains.call(outer, inner);
   return flatClosest(inner, (el) => el === outer) !== null;
 }
 
@@ -57,13 +64,6 @@ function deepElements(root, found = []) {
     if (el.shadowRoot) deepElements(el.shadowRoot, found);
   }
   return found;
-}
-
-/** @param {ParentNode} root @returns {ShadowRoot[]} */
-function shadowRootsIn(root) {
-  const roots = root instanceof Element && root.shadowRoot ? [root.shadowRoot] : [];
-  for (const el of deepElements(root)) if (el.shadowRoot) roots.push(el.shadowRoot);
-  return roots;
 }
 
 /** @returns {Element | null} */
@@ -138,13 +138,16 @@ function clip(text, max) {
  * @param {Element} root @param {number} limit @param {(el: Element) => boolean} [skip] @returns {string} */
 function flatText(root, limit, skip) {
   let text = '';
+  let drawnLength = 0;
   /** @param {Element} el */
   const visit = (el) => {
     const shown = showsOwnText(el);
     for (const child of flatChildren(el)) {
-      if (text.length > limit) return;
-      if (child instanceof Text) {
-        if (shown) text += child.data.replace(/\s+/g, ' ');
+      if (drawnLength > limit) return;
+      if (child instanceof Text && shown) {
+        const piece = child.data.replace(/\s+/g, ' ');
+        text += piece;
+        drawnLength += piece.trim().length;
       } else if (child instanceof Element && isRendered(child) && !skip?.(child)) {
         const gap = child.localName === 'br' || !isInline(child) ? '\n' : '';
         text += gap;
@@ -157,10 +160,12 @@ function flatText(root, limit, skip) {
   return text.split('\n').map((line) => line.trim()).filter(Boolean).join('\n');
 }
 
-/** innerText, which leaves shadow trees out, unless there are any.
+/** innerText, unless that would leave out shadow trees, or what `content-visibility: auto` has yet to draw.
  * @param {Element} el @returns {string} */
 function renderedText(el) {
-  if (el instanceof HTMLElement && shadowRootsIn(el).length === 0) return el.innerText;
+  const hidesFromInnerText = (/** @type {Element} */ at) => at.shadowRoot || getComputedStyle(at).contentVisibility === 'auto';
+  const isSkipped = el.checkVisibility() && !el.checkVisibility({ contentVisibilityAuto: true });
+  if (el instanceof HTMLElement && !isSkipped && ![el, ...el.querySelectorAll('*')].some(hidesFromInnerText)) return el.innerText;
   return flatText(el, Infinity);
 }
 

@@ -7,7 +7,7 @@ let lastDragOver = null;
 /** @param {DragEvent} event @returns {boolean} */
 function takesDropNatively(event) {
   const [el] = event.composedPath();
-  return el instanceof Element && el.matches(event.dataTransfer?.types.includes('Files') ? 'input[type=file]' : ':read-write');
+  return el instanceof Element && matches(el, event.dataTransfer?.types.includes('Files') ? 'input[type=file]' : ':read-write');
 }
 
 /** Watches the drop that is about to come. One that nothing handles would make the browser open what was dropped. */

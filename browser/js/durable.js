@@ -5,7 +5,7 @@
 function durableSelector(number) {
   const el = elementAt(number);
   const all = deepElements(document);
-  const isOnly = (/** @type {string} */ css) => all.filter((other) => other.matches(css)).length === 1;
+  const isOnly = (/** @type {string} */ css) => all.filter((other) => matches(other, css)).length === 1;
   /** @param {Element} at @param {string[]} attributes @returns {string | undefined} */
   const byAttribute = (at, attributes) => attributes.flatMap((name) => {
     const value = at.getAttribute(name);

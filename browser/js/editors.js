@@ -5,7 +5,7 @@ const DRAWN_EDITOR = '.CodeMirror, .monaco-editor, .ace_editor';
 
 /** @param {Element} el @returns {Element | null} the drawn editor whose hidden field el is */
 function drawnEditorOf(el) {
-  return el.matches('textarea, .native-edit-context') ? el.closest(DRAWN_EDITOR) : null;
+  return matches(el, 'textarea, .native-edit-context') ? el.closest(DRAWN_EDITOR) : null;
 }
 
 /** @param {Element} editor @returns {string} */
@@ -41,7 +41,7 @@ function editorText(editor) {
         text += child.data;
         open = true;
       } else if (child instanceof Element && child.localName === 'br') endLine();
-      else if (child instanceof Element && isRendered(child) && !child.matches('[aria-hidden=true],[contenteditable=false][class*=placeholder],[data-slate-placeholder]')) {
+      else if (child instanceof Element && isRendered(child) && !matches(child, '[aria-hidden=true],[contenteditable=false][class*=placeholder],[data-slate-placeholder]')) {
         const block = !getComputedStyle(child).display.startsWith('inline');
         if (block && open) endLine();
         visit(child);

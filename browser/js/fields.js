@@ -52,7 +52,7 @@ const fieldSignatures = new Map();
 /** @param {Element} el @returns {string} */
 function signatureOf(el) {
   const choice = checkedState(el) === null ? '' : el.getAttribute('value');
-  return JSON.stringify([fieldKind(el), el.getAttribute('name') ?? el.getAttribute('id') ?? printedName(el), choice, rowKey(el)]);
+  return JSON.stringify([fieldKind(el), el.getAttribute('name') ?? el.getAttribute('id') ?? printedName(el), choice, leadingTexts(markedRowOf(el), el, 1)]);
 }
 
 /** The one field that the page has drawn in place of the one with that number, if that is gone.
@@ -95,6 +95,7 @@ function inspectField(number) {
     drawn: drawnEditorOf(el) !== null,
     partlyShown: isPartlyShown(el),
     keysLostTo: keyGuard?.field === el ? keyGuard.lostTo : '',
+    keysSpilledTo: keyGuard?.field === el ? keyGuard.spilledTo : '',
     value: valueOf(el),
     selected: el instanceof HTMLSelectElement ? [...el.selectedOptions].map((option) => option.value) : null,
   };

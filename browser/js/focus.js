@@ -52,7 +52,7 @@ function insertSecret(number, text) {
   document.execCommand('insertText', false, text);
 }
 
-/** @type {{field: Element, lostTo: string, stop: AbortController} | null} */
+/** @type {{field: Element, lostTo: string, spilledTo: string, stop: AbortController} | null} */
 let keyGuard = null;
 
 /** A page may move the focus while a text is typed. On a button, a space is a click; on the page, a letter may be a
@@ -60,15 +60,20 @@ let keyGuard = null;
  * @param {Element} field */
 function guardKeys(field) {
   keyGuard?.stop.abort();
-  const guard = (keyGuard = { field, lostTo: '', stop: new AbortController() });
+  const guard = (keyGuard = { field, lostTo: '', spilledTo: '', stop: new AbortController() });
   let lastKey = performance.now();
   const judge = (/** @type {KeyboardEvent} */ event) => {
     // A call that is cancelled never ends the guard, and a person may type next.
     if (performance.now() - lastKey > 2000) guard.stop.abort();
     lastKey = performance.now();
     const target = event.composedPath().find((at) => at instanceof Element) ?? null;
-    if (guard.stop.signal.aborted || !event.isTrusted || !target || flatContains(field, target) || takesText(target)) return;
-    if (event.type === 'keydown' && /^(.|Enter|Backspace)$/.test(event.key)) guard.lostTo ||= mention(target);
+    if (guard.stop.signal.aborted || !event.isTrusted || !target || flatContains(field, target)) return;
+    const types = event.type === 'keydown' && /^(.|Enter|Backspace)$/.test(event.key);
+    if (takesText(target)) {
+      if (types) guard.spilledTo ||= mention(target);
+      return;
+    }
+    if (types) guard.lostTo ||= mention(target);
     if (!guard.lostTo) return;
     event.preventDefault();
     event.stopImmediatePropagation();

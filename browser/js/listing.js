@@ -8,6 +8,7 @@ let listing = null;
 function startListing(scope, count) {
   const roots = scope ? queryAll(scope) : [bodyElement()];
   if (!roots.length) throw new Refusal('not_found', 'the scope matches nothing. Correct it, or leave it out');
+  knownRows = new WeakMap();
   listing = { walk: controlsUnder(roots), entries: [], given: 0 };
   return continueListing(count);
 }
@@ -39,7 +40,7 @@ function searchControls(text, role, limit) {
   const byRow = !found.length;
   if (byRow) {
     const rows = queryText(document, { op: '*=', value: text, ignoreCase: true }).filter(isVisible).slice(0, limit)
-      .map((el) => flatClosest(el, (at) => at.matches('tr,li,[role=row],[role=listitem]')) ?? (el.localName === 'body' ? el : flatParent(el)));
+      .map((el) => flatClosest(el, (at) => matches(at, 'tr,li,[role=row],[role=listitem]')) ?? (el.localName === 'body' ? el : flatParent(el)));
     const rowSet = new Set(rows.filter((row) => row?.localName !== 'body'));
     found = candidates.filter((el) => flatClosest(el, (at) => rowSet.has(at)));
   }

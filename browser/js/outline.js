@@ -22,7 +22,7 @@ function outlineLeaf(role, text, walk) {
 
 /** @param {Element} el @param {OutlineWalk} walk @returns {string} */
 function outlineMarks(el, walk) {
-  const mixed = el.getAttribute('aria-checked') === 'mixed' || el.matches('input[type=checkbox]:indeterminate');
+  const mixed = el.getAttribute('aria-checked') === 'mixed' || matches(el, 'input[type=checkbox]:indeterminate');
   const level = el.getAttribute('aria-level') ?? el.localName.match(/^h([1-6])$/)?.[1];
   return [
     mixed ? 'checked=mixed' : checkedState(el) && 'checked',
@@ -50,8 +50,8 @@ function fieldContents(el, walk) {
     return options;
   }
   if (el instanceof HTMLInputElement && el.type === 'file') return outlineLeaf('text', [...el.files ?? []].map((file) => file.name).join(', '), walk);
-  if (el.matches('input:is([type=checkbox],[type=radio],[type=button],[type=submit],[type=reset],[type=image])')) return [];
-  if (!el.matches('input,textarea,[role=slider]') && !isEditingHost(el) && !isConcealed(el)) return null;
+  if (matches(el, 'input:is([type=checkbox],[type=radio],[type=button],[type=submit],[type=reset],[type=image])')) return [];
+  if (!matches(el, 'input,textarea,[role=slider]') && !isEditingHost(el) && !isConcealed(el)) return null;
   const hint = squeeze(el.getAttribute('placeholder'));
   const value = valueOf(el);
   return [
@@ -89,7 +89,7 @@ function outlineChildren(el, walk) {
         if (shown) text += child.nodeValue;
       } else if (child.localName === 'br') {
         text += ' ';
-      } else if (isInline(child) && outlineRole(child) === 'generic' && !child.matches('[aria-label],[draggable=true]') && !isListed(child)) {
+      } else if (isInline(child) && outlineRole(child) === 'generic' && !matches(child, '[aria-label],[draggable=true]') && !isListed(child)) {
         visit(child);
       } else {
         flush();
@@ -119,8 +119,8 @@ function outlineNodes(el, walk) {
   const onlyText = children.length === 1 && children[0].role === 'text';
   const repeatsChildren = role === 'generic' || (/^(row|.*cell|.*header)$/.test(role) && !onlyText);
   let name = clip(repeatsChildren ? squeeze(el.getAttribute('aria-label') || el.getAttribute('title')) : nameOf(el), 900);
-  if (el.matches('input[type=file]')) name ||= 'Choose File';
-  const addsNothing = role === 'generic' ? children.length <= 1 && !onlyText && !el.matches('[id]:empty,[draggable=true]') : role === 'img';
+  if (matches(el, 'input[type=file]')) name ||= 'Choose File';
+  const addsNothing = role === 'generic' ? children.length <= 1 && !onlyText && !matches(el, '[id]:empty,[draggable=true]') : role === 'img';
   if (addsNothing && !name && !listed) return children;
   if (onlyText && children[0].text === name && !TEXT_ROLES.has(role)) children = [];
   else walk.room -= name.length;

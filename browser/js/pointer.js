@@ -126,7 +126,7 @@ function restingFor(el) {
 function aim(number, needs) {
   const el = elementAt(number);
   const surface = standIn(el);
-  if (needs.enabled && el.matches('input[type=file]')) {
+  if (needs.enabled && matches(el, 'input[type=file]')) {
     throw new Refusal('wrong_element', 'that is a file input, and a click would only open a chooser. Use upload_file, which needs --upload-dir');
   }
   if (!isVisible(surface)) throw new Refusal('not_visible', `${mention(el)} is not visible. Open what holds it, or choose another element`);

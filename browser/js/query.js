@@ -25,7 +25,7 @@ function textTest(match) {
  * @param {Element} el @param {CssPart[]} chain @param {number} index @param {ParentNode} scope @returns {boolean} */
 function matchesChain(el, chain, index, scope) {
   const { combinator, compound } = chain[index];
-  if (compound === ':scope' ? el !== scope : !el.matches(compound)) return false;
+  if (compound === ':scope' ? el !== scope : !matches(el, compound)) return false;
   if (index === 0) return true;
   const sideways = combinator === '+' || combinator === '~';
   const step = (/** @type {Element} */ at) => (sideways ? at.previousElementSibling : composedParent(at));
