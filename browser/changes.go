@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"net/http"
 	"reflect"
 	"strings"
 )
@@ -30,6 +31,23 @@ func (c *Changes) NavigationBlocked() bool { return c.navigationBlocked }
 
 func (c *Changes) hasTrouble() bool {
 	return c != nil && len(c.FailedRequests)+len(c.PendingRequests) > 0
+}
+
+// troubledAddresses returns, without queries, where requests have failed or hang. A 404 counts as an answer.
+func (c *Changes) troubledAddresses() (addresses []string) {
+	if c == nil {
+		return nil
+	}
+	for _, r := range c.FailedRequests {
+		if r.Status != http.StatusNotFound {
+			addresses = append(addresses, withoutQuery(r.URL))
+		}
+	}
+	for _, pending := range c.PendingRequests {
+		_, address, _ := strings.Cut(pending, " ")
+		addresses = append(addresses, withoutQuery(address))
+	}
+	return addresses
 }
 
 // FailedRequest is a request that got an error status or no answer.

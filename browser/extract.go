@@ -35,6 +35,10 @@ type extractor struct {
 	fields     []rowField
 	matched    []bool
 	memory     rowMemory
+	// shells holds the places of the blank rows in the latest view.
+	shells []int
+	// noPlaceholders says that what looked like placeholders has stayed, so such rows are not waited for again.
+	noPlaceholders bool
 }
 
 // Extract reads rows, and follows the next control or scrolls until the list or a limit ends. A failure after the
@@ -96,19 +100,36 @@ func (x *extractor) awaitRows(ctx context.Context, wait time.Duration) (fresh bo
 	return fresh, err
 }
 
+// look reads the rows on show. Past the first page, it gives placeholders time to turn into rows.
+func (x *extractor) look(ctx context.Context) (loaderID string, view []row, err error) {
+	var loading bool
+	err = poll(ctx, readyWait, func() (bool, error) {
+		err := x.page.read(ctx, x.recipe.FrameID, func(d *document) error {
+			loaderID, view = d.loaderID, nil
+			return d.run(ctx, &view, "readRows", x.rows, x.fields, 2*x.recipe.MaxRows+1000)
+		})
+		loading = x.Pages > 0 && !x.noPlaceholders && hasPlaceholders(view, x.recipe.Scroll)
+		return !loading, err
+	})
+	x.noPlaceholders, x.shells = x.noPlaceholders || loading, nil
+	for _, r := range view {
+		if r.isBlank() {
+			x.shells = append(x.shells, r.Top)
+		}
+	}
+	return loaderID, view, err
+}
+
 // take adds the rows on show that have not been taken, and says whether there were any.
 func (x *extractor) take(ctx context.Context) (fresh bool, err error) {
-	var news []placedRow
-	err = x.page.read(ctx, x.recipe.FrameID, func(d *document) error {
-		var view []row
-		err := d.run(ctx, &view, "readRows", x.rows, x.fields, 2*x.recipe.MaxRows+1000)
-		news = x.memory.news(d.loaderID, view)
-		return err
-	})
-	for _, r := range news {
+	loaderID, view, err := x.look(ctx)
+	if err != nil {
+		return false, err
+	}
+	for _, r := range x.memory.news(loaderID, view) {
 		switch {
 		case r.at < len(x.Rows):
-			x.Rows[r.at] = x.record(r.row)
+			x.update(x.Rows[r.at], r.row)
 		case x.recipe.Scroll && x.Pages >= x.recipe.MaxPages:
 			x.Stopped = "maxPages"
 		case r.at >= x.recipe.MaxRows:
@@ -117,7 +138,17 @@ func (x *extractor) take(ctx context.Context) (fresh bool, err error) {
 			x.Rows, fresh = append(x.Rows, x.record(r.row)), true
 		}
 	}
-	return fresh, err
+	return fresh, nil
+}
+
+// update keeps what a row has lost since, as a feed may empty the rows that are far off screen.
+func (x *extractor) update(record map[string]any, r row) {
+	now := x.record(r)
+	for i, f := range x.recipe.Fields {
+		if !isEmpty(r.Values[i]) {
+			record[f.Name] = now[f.Name]
+		}
+	}
 }
 
 // record names a row's values, and notes which fields have matched.

@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// maxDryScrolls ends a feed that goes on without any more rows.
+// maxDryScrolls ends a feed that goes on without any more rows. Each blank row may take one scroll more.
 const maxDryScrolls = 30
 
 // scrollOn scrolls until the list or a limit ends.
@@ -33,7 +33,7 @@ func (x *extractor) scrollOn(ctx context.Context) error {
 		case fresh:
 			troubled, dry = false, 0
 		case moved:
-			if dry++; dry >= maxDryScrolls {
+			if dry++; dry >= maxDryScrolls+len(x.shells) {
 				x.Stopped = fmt.Sprintf("the page goes on, but %d scrolls brought no new row", dry)
 			}
 		case troubled || refused:
@@ -54,7 +54,7 @@ func (x *extractor) scroll(ctx context.Context, toTop bool) (moved bool, _ *Chan
 				return err
 			}
 			a.sending(true)
-			return d.run(ctx, &moved, "scrollRows", x.rows, toTop)
+			return d.run(ctx, &moved, "scrollRows", x.rows, toTop, x.shells)
 		})
 	})
 	return moved, cmp.Or(result.Changes, &Changes{}), err

@@ -3,26 +3,52 @@ package browser
 import (
 	"cmp"
 	"context"
+	"maps"
+	"slices"
 )
+
+const looped = "loop: next led to rows that were read already, or to none"
 
 // turnPages follows the next control until the list or a limit ends.
 func (x *extractor) turnPages(ctx context.Context) error {
-	next, err := x.findNext(ctx)
+	next, err := x.awaitNext(ctx)
 	x.NextUnmatched = err == nil && x.Stopped == "" && next.node == 0
+	// A request that fails is harmless if it has also failed on a page that was full and led on.
+	harmless, usualGain := map[string]bool{}, len(x.Rows)
 	for err == nil && x.Stopped == "" && next.node != 0 {
-		switch {
+		switch before := len(x.Rows); {
 		case x.Pages >= x.recipe.MaxPages:
 			x.Stopped = "maxPages"
-		case len(x.Rows) >= x.recipe.MaxRows:
+		case before >= x.recipe.MaxRows:
 			x.Stopped = "maxRows"
 		default:
-			next, err = x.turn(ctx, next)
+			var failed []string
+			next, failed, err = x.turn(ctx, next)
+			gain := len(x.Rows) - before
+			for _, address := range failed {
+				harmless[address] = harmless[address] || (gain >= usualGain && next.node != 0)
+			}
+			if len(failed) == 0 {
+				usualGain = gain
+			}
 		}
+	}
+	if (x.Stopped == "" || x.Stopped == looped) && slices.Contains(slices.Collect(maps.Values(harmless)), false) {
+		x.Stopped = requestFailed
 	}
 	return err
 }
 
-// findNext returns the next control, whose node is 0 if none can be used.
+// awaitNext returns the next control, whose node is 0 if none can be used. A page may draw it late, and a list that
+// loads in place mostly takes it away until the rows are there.
+func (x *extractor) awaitNext(ctx context.Context) (next element, err error) {
+	err = poll(ctx, readyWait, func() (_ bool, err error) {
+		next, err = x.findNext(ctx)
+		return next.node != 0, err
+	})
+	return next, err
+}
+
 func (x *extractor) findNext(ctx context.Context) (next element, err error) {
 	err = x.page.read(ctx, x.recipe.FrameID, func(d *document) error {
 		next.doc = d
@@ -31,38 +57,26 @@ func (x *extractor) findNext(ctx context.Context) (next element, err error) {
 	return next, err
 }
 
-// turn takes the rows that a next control leads to, and returns the control after it.
-func (x *extractor) turn(ctx context.Context, used element) (next element, err error) {
+// turn takes the rows that a next control leads to. It returns the control after it, and the addresses of requests
+// that failed on the way.
+func (x *extractor) turn(ctx context.Context, used element) (next element, failed []string, err error) {
 	result, err := x.follow(ctx, used)
 	if err == nil {
 		err = x.page.in.config.turnFailure(result)
 	}
-	if err != nil {
-		return next, err
-	}
-	// A list that loads in place mostly takes its control away until the rows are there.
-	inPlace := used.doc.frame.document() == used.doc
-	if inPlace {
-		err = poll(ctx, readyWait, func() (bool, error) {
-			control, err := x.findNext(ctx)
-			return control.node != 0, err
-		})
+	if err == nil {
+		_, err = x.awaitNext(ctx)
 	}
 	if err != nil {
-		return next, err
+		return next, nil, err
 	}
 	fresh, err := x.awaitRows(ctx, moreRowsWait)
 	if err == nil && fresh {
 		next, err = x.findNext(ctx)
+	} else if err == nil {
+		x.Stopped = cmp.Or(x.Stopped, looped)
 	}
-	switch {
-	case err != nil || x.Stopped != "":
-	case inPlace && result.Changes.hasTrouble() && (!fresh || next.node == 0):
-		x.Stopped = requestFailed
-	case !fresh:
-		x.Stopped = "loop: next led to rows that were read already, or to none"
-	}
-	return next, err
+	return next, result.Changes.troubledAddresses(), err
 }
 
 // follow clicks the next control or, where the mode allows no clicks, loads its link.

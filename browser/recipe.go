@@ -36,7 +36,7 @@ func (r Recipe) Check() error {
 }
 
 func newExtractor(p *Page, r Recipe) (x *extractor, err error) {
-	x = &extractor{page: p, recipe: r, matched: make([]bool, len(r.Fields)), memory: rowMemory{scrolls: r.Scroll, slots: map[sighting]int{}, seen: map[sighting]bool{}}}
+	x = &extractor{page: p, recipe: r, matched: make([]bool, len(r.Fields)), memory: newRowMemory(r.Scroll)}
 	if r.Next != "" && r.Scroll {
 		return nil, invalid("give either next or scroll, not both")
 	}

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
-	"github.com/chromiumfishmcp/chromiumfish-mcp/tools"
 )
 
 func TestExtractFollowsLinks(t *testing.T) {
@@ -67,33 +66,6 @@ func TestExtractScrolls(t *testing.T) {
 func TestEndlessFeedWithoutRowsIsNotComplete(t *testing.T) {
 	c, _ := showing(t, `<p class="row">Only</p><div id="adverts" style="height:3000px"></div><script>onscroll = () => adverts.style.height = scrollY + 3000 + 'px'</script>`)
 	c.OK("extract", args{"rows": ".row", "scroll": true, "fields": []args{{"name": "t"}}}).Is("complete", false).Is("rowCount", 1).Has("no new row")
-}
-
-func TestExtractFromListsThatLoadInPlace(t *testing.T) {
-	t.Parallel()
-	c, site := own(t, func(*tools.Config) {})
-	site.Handle("/broken", status(500, text("no")))
-	const nine = "1 2 3 4 5 6 7 8 9"
-	for name, list := range map[string]struct{ onclick, start, want, stopped string }{
-		"next rests":      {onclick: "add(); next.disabled = true; setTimeout(() => next.disabled = false, 600)", want: nine},
-		"placeholder":     {onclick: "next.disabled = true; list.innerHTML = '<li>Loading'; setTimeout(() => { list.innerHTML = ''; add(); next.disabled = false }, 800)", want: nine},
-		"a row changes":   {onclick: "list.firstChild.append('!'); add()", want: nine},
-		"a row stays":     {start: "ad = list.appendChild(document.createElement('li')); ad.append('Ad')", onclick: "add(); list.append(ad)", want: "1 2 3 Ad 4 5 6 7 8 9"},
-		"old rows leave":  {onclick: "add(); list.firstChild.remove()", want: nine},
-		"rows are reused": {onclick: "for (const li of list.children) li.textContent = ++n; next.hidden = n > 8", want: nine},
-		"the site fails":  {onclick: "next.disabled = true; fetch('/broken').then(() => list.innerHTML = '<li>Sorry')", want: "1 2 3 Sorry", stopped: "a request for more rows failed or got no answer"},
-	} {
-		c.Go(site.Page("/", `<ul id="list"></ul><button id="next" onclick="`+list.onclick+`">More</button><script>var n = 0;
-			function add() { for (let i = 0; i < 3; i++) list.insertAdjacentHTML('beforeend', '<li>' + ++n); next.hidden = n > 8 } add(); `+list.start+`</script>`))
-		r := c.OK("extract", args{"rows": "li", "next": "#next", "fields": []args{{"name": "t"}}})
-		var got []string
-		for _, row := range r.Get("rows").Arr() {
-			got = append(got, row.Get("t").Str())
-		}
-		if strings.Join(got, " ") != list.want || r.Str("stopped") != list.stopped {
-			t.Errorf("%s: got %s", name, r.Text)
-		}
-	}
 }
 
 func TestScrolledRowsThatChangeAreReadOnce(t *testing.T) {

@@ -9,42 +9,53 @@ function cellValue(el, attr) {
   return value !== null && /^(href|src|action|poster)$/i.test(attr) ? absolute(value.trim()) : value;
 }
 
-/** Each row's values, with its element's number and its place in whatever scrolls it.
+/** Each row's values, with its element's number, a hash of all its text, and its place in whatever scrolls it.
  * @param {SelectorStep[]} rows @param {RowField[]} fields @param {number} limit
- * @returns {{node: number, top: number, values: (string | string[] | null)[]}[]} */
+ * @returns {{node: number, text: number, top: number, onScreen: boolean, values: (string | string[] | null)[]}[]} */
 function readRows(rows, fields, limit) {
   const found = queryAll(rows).filter(isRendered).slice(0, limit);
-  const scroller = found.length ? scrollerOf(found[0]) : null;
+  const scroller = found.length ? scrollerOf(found) : null;
   const origin = scroller ? (scroller === document.scrollingElement ? 0 : scroller.getBoundingClientRect().y) - scroller.scrollTop : 0;
   return found.map((row) => ({
     node: numberOf(row),
+    text: textHash(squeeze(row.textContent)),
     top: Math.round(row.getBoundingClientRect().y - origin),
+    onScreen: inViewport(row.getBoundingClientRect()),
     values: fields.map(({ steps, attr, all }) => {
       let cells = steps ? queryAll(steps, row) : [row];
-      if (!cells.length && steps?.length === 1 && steps[0].engine === 'css' && row.matches(steps[0].value)) cells = [row];
+      if (!cells.length && steps?.length === 1 && steps[0].engine === 'css' && matches(row, steps[0].value)) cells = [row];
       const values = (all ? cells : cells.slice(0, 1)).flatMap((cell) => cellValue(cell, attr) ?? []);
       return all ? values : values[0] ?? null;
     }),
   }));
 }
 
-/** @param {Element} el @returns {Element} */
-function scrollerOf(el) {
-  const scrolls = (/** @type {Element} */ at) => at.scrollHeight > at.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(at).overflowY) &&
-    at !== document.documentElement && (at !== document.body || getComputedStyle(document.documentElement).overflowY !== 'visible');
-  return flatClosest(flatParent(el), scrolls) ?? document.scrollingElement ?? bodyElement();
+/** @param {Element[]} rows @returns {Element} */
+function scrollerOf(rows) {
+  const lastTop = rows.at(-1)?.getBoundingClientRect().top ?? 0;
+  const scrolls = (/** @type {Element} */ at) => {
+    if (at.scrollHeight <= at.clientHeight + 1 || at === document.documentElement) return false;
+    if (at === document.body && getComputedStyle(document.documentElement).overflowY === 'visible') return false;
+    const overflow = getComputedStyle(at).overflowY;
+    // Libraries that draw their own scrollbars hide the overflow.
+    return /auto|scroll/.test(overflow) || (overflow === 'hidden' && (at.scrollTop > 0 || lastTop >= at.getBoundingClientRect().bottom));
+  };
+  return flatClosest(flatParent(rows[0] ?? bodyElement()), scrolls) ?? document.scrollingElement ?? bodyElement();
 }
 
 /** Scrolls the rows' container by most of a screen, so that a virtual list skips none.
- * @param {SelectorStep[]} rows @param {boolean} toTop @returns {Promise<boolean>} whether it moved */
-async function scrollRows(rows, toTop) {
+ * @param {SelectorStep[]} rows @param {boolean} toTop @param {number[] | null} shells the places of rows that are still empty
+ * @returns {Promise<boolean>} whether it moved */
+async function scrollRows(rows, toTop, shells) {
   const found = queryAll(rows).filter(isRendered);
-  const scroller = scrollerOf(found[0] ?? bodyElement());
+  const scroller = scrollerOf(found);
   const before = scroller.scrollTop;
   const edge = scroller === document.scrollingElement ? 0 : scroller.getBoundingClientRect().y;
-  // Rows that are in the page already have been read, so a plain list can jump to its last one.
-  const toLast = Math.max(...found.slice(-50).map((row) => row.getBoundingClientRect().y - edge)) - scroller.clientHeight * 0.2;
-  scroller.scrollBy({ top: toTop ? -before : Math.max(scroller.clientHeight * 0.8, toLast), behavior: 'instant' });
+  // Rows that are in the page already have been read, so a plain list can jump to its last one, or its next empty one.
+  const toLast = Math.max(...found.slice(-50).map((row) => row.getBoundingClientRect().y - edge));
+  const toShell = (shells ?? []).map((top) => top - before).find((distance) => distance >= scroller.clientHeight) ?? Infinity;
+  const jump = Math.min(toLast, toShell) - scroller.clientHeight * 0.2;
+  scroller.scrollBy({ top: toTop ? -before : Math.max(scroller.clientHeight * 0.8, jump), behavior: 'instant' });
   await nextFrame();
   await nextFrame();
   return scroller.scrollTop !== before;
@@ -52,6 +63,6 @@ async function scrollRows(rows, toTop) {
 
 /** @param {SelectorStep[]} steps @returns {number} the first match that can be clicked, or 0 */
 function findUsable(steps) {
-  const el = queryAll(steps).find((at) => isVisible(at) && !isDisabled(at) && !at.matches('.disabled, li.disabled > *'));
+  const el = queryAll(steps).find((at) => isVisible(at) && !isDisabled(at) && !matches(at, '.disabled, li.disabled > *'));
   return el ? numberOf(el) : 0;
 }
