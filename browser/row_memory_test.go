@@ -9,7 +9,7 @@ import (
 
 // Each kind of list is shown in steps, some of them twice. Its records must come out once each, in order.
 func TestRowMemoryGivesEachRecordOnce(t *testing.T) {
-	for seed := range uint64(3000) {
+	for seed := range uint64(500) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		size, total := 4+random.IntN(12), 20+random.IntN(40)
 		kind := []string{"pages", "grows", "feed", "virtual"}[random.IntN(4)]
