@@ -1,6 +1,7 @@
 package tools_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -51,6 +52,27 @@ func TestRefKnowsItsRecordInAnyKindOfRow(t *testing.T) {
 		c.Click(snapshot.Ref("Ada"))
 		c.Fails("click", args{"target": snapshot.Ref("Bob")}, "stale_ref", "not_started").Has("Cy")
 		same(t, name+": "+script(c, "deleted.join()"), name+": Ada")
+	}
+}
+
+func TestRefHoldsWhileItsRecordChanges(t *testing.T) {
+	c, site := fresh(t)
+	for name, card := range map[string]string{
+		"quantity": `<div><b>1</b> NAME <button onclick="parentNode.firstChild.textContent++">Act</button></div>`,
+		"badge":    `<div><h3>NAME</h3><button onclick="parentNode.prepend('In cart')">Act</button></div>`,
+		"clock":    `<div><small>Ends in NAME.length s</small><h3>NAME</h3><button onclick="parentNode.firstChild.textContent += 0">Act</button></div>`,
+		"status":   `<li><i>No. NAME.length</i> <b>Held</b> NAME <button onclick="previousElementSibling.textContent = 'Paid'">Act</button></li>`,
+		"pagers":   `<div><span>Page 1</span><button onclick="previousSibling.textContent += 0">Act</button></div>`,
+		"tracked":  `<div>NAME <a href="/NAME" onclick="search += '&seen'; return false">Act</a></div>`,
+	} {
+		fill := func(record string) string {
+			return strings.NewReplacer("NAME.length", fmt.Sprint(len(record)), "NAME", record).Replace(card)
+		}
+		c.Go(site.Page("/", fill("Pears")+fill("Apples")+`<script>var clicks = 0; onclick = () => { clicks++ }</script>`))
+		first := c.OK("snapshot", nil).Ref("Act")
+		c.Call("click", args{"target": first})
+		c.Call("click", args{"target": first})
+		same(t, name+": "+script(c, "clicks"), name+": 2")
 	}
 }
 

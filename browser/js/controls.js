@@ -33,7 +33,7 @@ function isClickable(el) {
   if (!holdsControl(el)) return pointer || size < 30;
   // Around other controls a listener is mostly delegation; a card shows a pointer and has text of its own.
   // So does the box of a combobox, which is listed itself.
-  return (pointer || el.hasAttribute('onclick')) && flatText(el, 1, isControl) !== '' && !el.shadowRoot && !el.querySelector('[role=combobox]');
+  return (pointer || el.hasAttribute('onclick')) && flatText(el, 1, isControl) !== '' && !el.shadowRoot && !el.querySelector(':scope > input[role=combobox]');
 }
 
 /** What a person clicks to work el: el itself, or what is drawn in place of a hidden field.

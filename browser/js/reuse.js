@@ -1,11 +1,12 @@
 // Notices when a page reuses a ref's element for something else, as lists do when a row leaves.
 
 const ROW = 'tr,li,[role=row],[role=listitem],[data-index],[aria-rowindex]';
-const MAX_KEY_TEXTS = 4;
+const MAX_ROW_TEXTS = 5;
 
-/** For each twin that was listed: its row, and how many of the row's texts it takes to tell it from its neighbours.
- * A link may be told by its address instead.
- * @type {WeakMap<Element, {row: Element | null, depth: number, byAddress?: boolean}>} */
+/** @typedef {{row: Element, otherRows: (Element | null)[], telling: string[]}} KnownRow */
+
+/** For each twin that was listed: its row, and the texts that the rows beside it lack. A link may be told by its
+ * address instead. @type {WeakMap<Element, KnownRow | 'address'>} */
 let knownRows = new WeakMap();
 
 /** The first texts of a row, leaving out those of its controls.
@@ -42,26 +43,46 @@ function rowApart(el, twin) {
   return card && card !== other && card.localName === other?.localName && card.classList[0] === other.classList[0] ? card : marked;
 }
 
-/** @param {Element} el @param {Element[]} twins those before and after it */
-function learnRow(el, twins) {
-  if (el.localName === 'a' && twins.length && twins.every((twin) => twin.getAttribute('href') !== el.getAttribute('href'))) {
-    knownRows.set(el, { row: markedRowOf(el), depth: 1, byAddress: true });
-    return;
-  }
-  const rows = twins.map((twin) => rowApart(el, twin));
-  const row = rows.reduce((inner, next) => (!inner || (next && flatContains(inner, next)) ? next : inner), null);
-  if (!row) return;
-  const [own, ...others] = [leadingTexts(row, el, MAX_KEY_TEXTS), ...twins.map((twin) => leadingTexts(rowApart(twin, el), twin, MAX_KEY_TEXTS))];
-  // A leading number may be the row's place, which stays when the records move up.
-  const telling = own.findIndex((text, i) => (i > 0 || /\p{L}/u.test(text)) && others.every((texts) => texts[i] !== text));
-  knownRows.set(el, { row, depth: Math.max(telling, 0) + 1 });
+/** A link's path and fragment. Trackers rewrite its query.
+ * @param {Element} el @returns {string} */
+function steadyAddress(el) {
+  return el instanceof HTMLAnchorElement ? clip(el.pathname + el.hash, 200) : '';
 }
 
-/** The texts that name el's row. They stay while prices tick, and change when the row is given another record.
+/** @param {Element} el @param {Element[]} twins those before and after it */
+function learnRow(el, twins) {
+  const address = steadyAddress(el);
+  if (address && twins.length && twins.every((twin) => steadyAddress(twin) !== address)) {
+    knownRows.set(el, 'address');
+    return;
+  }
+  const row = twins.map((twin) => rowApart(el, twin)).reduce((inner, next) => (!inner || (next && flatContains(inner, next)) ? next : inner), null);
+  const otherRows = twins.map((twin) => rowApart(twin, el)).filter((other) => other !== row);
+  if (row) knownRows.set(el, { row, otherRows, telling: tellingTexts(el, row, otherRows) });
+}
+
+/** Counters, prices and places change while the record stays, so texts with digits count only for want of others.
+ * @param {Element} el @param {Element} row @param {(Element | null)[]} otherRows @returns {string[]} */
+function tellingTexts(el, row, otherRows) {
+  const shared = otherRows.flatMap((other) => leadingTexts(other, el, MAX_ROW_TEXTS));
+  const own = leadingTexts(row, el, MAX_ROW_TEXTS).filter((text) => /\p{L}/u.test(text) && !shared.includes(text));
+  const digitFree = own.filter((text) => !/\d/.test(text));
+  return digitFree.length ? digitFree : own;
+}
+
+/** What names el's row. It changes with a marked row's first text, and once half of what told the row apart is gone.
  * @param {Element} el @returns {string} */
 function rowKey(el) {
-  const { row, depth, byAddress } = knownRows.get(el) ?? { row: markedRowOf(el), depth: 1 };
-  return [...leadingTexts(row, el, depth), ...(byAddress ? [clip(el.getAttribute('href') ?? '', 120)] : [])].join(' ');
+  const known = knownRows.get(el);
+  const parts = leadingTexts(markedRowOf(el), el, 1);
+  if (known === 'address') parts.push(steadyAddress(el));
+  else if (known) {
+    const now = leadingTexts(known.row, el, 2 * MAX_ROW_TEXTS);
+    const balance = known.telling.reduce((sum, text) => sum + (now.includes(text) ? text.length : -text.length), 0);
+    if (known.telling.length && balance <= 0) known.telling = tellingTexts(el, known.row, known.otherRows);
+    parts.push(...known.telling);
+  }
+  return [...new Set(parts)].join(' ');
 }
 
 /** @param {number} number @returns {Control} */
