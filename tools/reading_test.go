@@ -125,8 +125,9 @@ func TestBatch(t *testing.T) {
 }
 
 func TestTextThatIsNotDrawnYetIsRead(t *testing.T) {
-	c, _ := showing(t, `<p style="height:9000px">Top</p><div style="content-visibility:auto"><p id="far">Far down</p><p hidden>Hidden</p></div>`)
-	c.OK("get_text", nil).Has("Top", "Far down").Lacks("Hidden")
+	c, _ := showing(t, `<pre style="height:9000px">if a:&#10;    b()</pre><table><tr><td>A<td><td>3</table>
+		<div style="content-visibility:auto"><p id="far">Far down</p><p hidden>Hidden</p></div>`)
+	c.OK("get_text", nil).Has("if a:\n    b()", "A\t\t3", "Far down").Lacks("Hidden")
 	c.OK("get_text", args{"selector": "#far"}).Has("Far down")
 	c.OK("wait_for", args{"condition": args{"kind": "text", "text": "Far down"}})
 }

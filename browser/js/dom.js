@@ -160,13 +160,29 @@ function flatText(root, limit, skip) {
   return text.split('\n').map((line) => line.trim()).filter(Boolean).join('\n');
 }
 
-/** innerText, unless that would leave out shadow trees, or what `content-visibility: auto` has yet to draw.
+/** innerText, with what that leaves out: shadow trees, and what `content-visibility: auto` has yet to draw.
  * @param {Element} el @returns {string} */
 function renderedText(el) {
-  const hidesFromInnerText = (/** @type {Element} */ at) => at.shadowRoot || getComputedStyle(at).contentVisibility === 'auto';
+  const all = [el, ...el.querySelectorAll('*')];
   const isSkipped = el.checkVisibility() && !el.checkVisibility({ contentVisibilityAuto: true });
-  if (el instanceof HTMLElement && !isSkipped && ![el, ...el.querySelectorAll('*')].some(hidesFromInnerText)) return el.innerText;
-  return flatText(el, Infinity);
+  if (!(el instanceof HTMLElement) || isSkipped || all.some((at) => at.shadowRoot)) return flatText(el, Infinity);
+  const undrawn = new Set(all.filter((at) => getComputedStyle(at).contentVisibility === 'auto' && at instanceof HTMLElement && !at.innerText));
+  const holders = new Set();
+  for (const part of undrawn) {
+    for (let at = part.parentElement; at && !holders.has(at); at = at.parentElement) holders.add(at);
+  }
+  /** @param {Node} node @returns {string} */
+  const piece = (node) => {
+    if (node instanceof Text) return node.data.replace(/\s+/g, ' ');
+    if (!(node instanceof HTMLElement) || !isRendered(node)) return '';
+    return isInline(node) && node.localName !== 'br' ? read(node) : `\0${read(node)}\0`;
+  };
+  /** @param {HTMLElement} at @returns {string} */
+  const read = (at) => {
+    if (undrawn.has(at)) return flatText(at, Infinity);
+    return holders.has(at) ? flatChildren(at).map(piece).join('').split('\0').filter((block) => block.trim()).join('\n') : at.innerText;
+  };
+  return read(el);
 }
 
 /** @returns {string} */
