@@ -89,6 +89,7 @@ func (a *action) follow(f *frame) {
 }
 
 func (a *action) noteRequest(r *request) {
+	r.afterInput = !a.loads && a.page.main.doc == a.startDoc
 	if slices.Contains([]string{"XHR", "Fetch", "Script", "Document"}, r.kind) && len(a.requests) < maxKeptRequests && !a.isPoll(r) {
 		a.requests = append(a.requests, r)
 	}
@@ -105,10 +106,6 @@ func (a *action) target(ctx context.Context, t Target) (element, error) {
 
 // sending records that input is about to reach the page, and whether more is to follow.
 func (a *action) sending(last bool) {
-	if a.outcome == NotStarted {
-		// Whoever gives the page more input has left its file chooser unanswered.
-		a.page.CancelChooser()
-	}
 	a.outcome = Partial
 	if last {
 		a.outcome = Completed

@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	"net/http"
 	"reflect"
 	"strings"
 )
@@ -29,23 +28,17 @@ type Changes struct {
 // NavigationBlocked says that the first of BlockedHosts is where a page was going, not just a resource's host.
 func (c *Changes) NavigationBlocked() bool { return c.navigationBlocked }
 
-func (c *Changes) hasTrouble() bool {
-	return c != nil && len(c.FailedRequests)+len(c.PendingRequests) > 0
-}
-
-// troubledAddresses returns, without queries, where requests have failed or hang. A 404 counts as an answer.
+// troubledAddresses returns where requests have failed or hang.
 func (c *Changes) troubledAddresses() (addresses []string) {
 	if c == nil {
 		return nil
 	}
 	for _, r := range c.FailedRequests {
-		if r.Status != http.StatusNotFound {
-			addresses = append(addresses, withoutQuery(r.URL))
-		}
+		addresses = append(addresses, r.URL)
 	}
 	for _, pending := range c.PendingRequests {
 		_, address, _ := strings.Cut(pending, " ")
-		addresses = append(addresses, withoutQuery(address))
+		addresses = append(addresses, address)
 	}
 	return addresses
 }

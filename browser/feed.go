@@ -20,7 +20,7 @@ func (x *extractor) scrollOn(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		troubled = troubled || changes.hasTrouble()
+		troubled = troubled || len(changes.troubledAddresses()) > 0
 		refused = refused || slices.ContainsFunc(changes.FailedRequests, func(r FailedRequest) bool { return r.Status >= 400 && r.Status != 404 })
 		wait := moreRowsWait
 		if moved {

@@ -104,8 +104,8 @@ func (a *action) unlock(ctx context.Context, f *field) error {
 		}
 	}
 	// The focus may have opened something, such as a date picker, which the result must then show.
-	var changed bool
-	if f.doc.run(ctx, &changed, "awaitMutation", 0) == nil && changed {
+	var opened bool
+	if f.doc.run(ctx, &opened, "hasAppeared") == nil && opened {
 		a.sending(false)
 	}
 	return Errorf("read_only", "%s is read-only. Use the control that sets it, or select_option if it is a combobox", f.Mention)

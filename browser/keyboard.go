@@ -53,6 +53,7 @@ func (p *Page) chord(ctx context.Context, pressed []keys.Key) error {
 	if err := cmp.Or(context.Cause(ctx), locked(p.b, p.obstacle)); err != nil {
 		return err
 	}
+	p.CancelChooser()
 	last := pressed[len(pressed)-1]
 	if last.Shifted && !slices.ContainsFunc(pressed, func(key keys.Key) bool { return key.Modifier != 0 }) {
 		pressed = slices.Concat(named("Shift"), pressed)

@@ -92,6 +92,7 @@ func (p *Page) moveTo(ctx context.Context, to Point, wait bool) error {
 
 // pressAt clicks where the pointer is. The button is released whatever becomes of ctx.
 func (p *Page) pressAt(ctx context.Context, at Point, b press) error {
+	p.CancelChooser()
 	b.button = cmp.Or(b.button, "left")
 	last := max(b.count, 1)
 	for count := 1; count <= last; count++ {

@@ -30,6 +30,8 @@ type request struct {
 	retryAfter            string
 	// small says that the whole body is known to be short, so it came with the headers.
 	small bool
+	// afterInput says that it began amid an action on its document, not with that document's load.
+	afterInput bool
 	// pdf is the saved copy of a PDF that was navigated to.
 	pdf *Download
 	// The rest is kept only for debugging.

@@ -3,8 +3,6 @@ package browser
 import (
 	"cmp"
 	"context"
-	"maps"
-	"slices"
 )
 
 const looped = "loop: next led to rows that were read already, or to none"
@@ -13,8 +11,7 @@ const looped = "loop: next led to rows that were read already, or to none"
 func (x *extractor) turnPages(ctx context.Context) error {
 	next, err := x.awaitNext(ctx)
 	x.NextUnmatched = err == nil && x.Stopped == "" && next.node == 0
-	// A request that fails is harmless if it has also failed on a page that was full and led on.
-	harmless, usualGain := map[string]bool{}, len(x.Rows)
+	asked, usualGain := x.page.endpointsOfLoad(), len(x.Rows)
 	for err == nil && x.Stopped == "" && next.node != 0 {
 		switch before := len(x.Rows); {
 		case x.Pages >= x.recipe.MaxPages:
@@ -25,15 +22,13 @@ func (x *extractor) turnPages(ctx context.Context) error {
 			var failed []string
 			next, failed, err = x.turn(ctx, next)
 			gain := len(x.Rows) - before
-			for _, address := range failed {
-				harmless[address] = harmless[address] || (gain >= usualGain && next.node != 0)
-			}
+			asked.note(failed, gain >= usualGain && next.node != 0, x.page.Requests())
 			if len(failed) == 0 {
 				usualGain = gain
 			}
 		}
 	}
-	if (x.Stopped == "" || x.Stopped == looped) && slices.Contains(slices.Collect(maps.Values(harmless)), false) {
+	if (x.Stopped == "" || x.Stopped == looped) && asked.mayHaveCostRows() {
 		x.Stopped = requestFailed
 	}
 	return err

@@ -56,11 +56,19 @@ func (m *rowMemory) news(document string, view []row) (news []placedRow) {
 		places = m.redrawnPlaces(shown)
 	}
 	whole := sighting{values: digestOf(values)}
+	// While its first row stays in place, a list is not recycling its elements, and its rows may grow and move.
+	anchored := len(view) > 0 && len(view) >= len(m.given) && m.holdsFirst(slots[0])
 	var sightings []sighting
 	for i, r := range view {
 		signs := []sighting{whole}
 		if m.scrolls {
-			signs = []sighting{{document: document, node: r.Node, values: values[i], text: r.Text}, {top: r.Top, values: values[i]}}
+			element := sighting{document: document, node: r.Node, values: values[i]}
+			withText := element
+			withText.text = r.Text
+			signs, sightings = []sighting{withText, {top: r.Top, values: values[i]}}, append(sightings, element)
+			if anchored {
+				signs = append(signs, element)
+			}
 		}
 		sightings = append(sightings, signs...)
 		switch at, known := places[i]; {
@@ -78,6 +86,11 @@ func (m *rowMemory) news(document string, view []row) (news []placedRow) {
 		m.seen[s] = true
 	}
 	return news
+}
+
+func (m *rowMemory) holdsFirst(slot sighting) bool {
+	at, kept := m.slots[slot]
+	return kept && at == 0
 }
 
 // keptPlaces returns, by index in the view, the places of earlier rows that are still in their elements. It is nil

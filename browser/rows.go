@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"slices"
@@ -49,6 +50,7 @@ type digest [16]byte
 
 func digestOf(value any) digest {
 	encoded, _ := json.Marshal(value)
-	sum := sha256.Sum256(encoded)
+	// Text that is not drawn yet is read without its text-transform.
+	sum := sha256.Sum256(bytes.ToLower(encoded))
 	return digest(sum[:])
 }

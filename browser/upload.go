@@ -101,7 +101,8 @@ func (a *action) openChooser(ctx context.Context, button element) error {
 	return err
 }
 
-// CancelChooser forgets the file chooser that a click opened, and says whether there was one.
+// CancelChooser forgets the file chooser that a click opened, and says whether there was one. Each press of a button
+// or key does so, or a file meant for a chooser that is yet to open would go to the earlier one.
 func (p *Page) CancelChooser() (wasOpen bool) {
 	p.b.update(func() { wasOpen, p.chooser = p.chooser != nil, nil })
 	return wasOpen

@@ -40,6 +40,11 @@ func TestExtractFromListsThatLoadInPlace(t *testing.T) {
 	t.Parallel()
 	c, site := own(t, func(*tools.Config) {})
 	site.Handle("/broken", status(500, text("no")))
+	site.Handle("/rows", func(w http.ResponseWriter, r *http.Request) {
+		if r.FormValue("fail") != "" {
+			w.WriteHeader(http.StatusTooManyRequests)
+		}
+	})
 	nine := upTo(9)
 	for name, list := range map[string]struct{ onclick, start, field, want, stopped string }{
 		"next rests":      {onclick: "add(); next.disabled = true; setTimeout(() => next.disabled = false, 600)", want: nine},
@@ -62,6 +67,10 @@ func TestExtractFromListsThatLoadInPlace(t *testing.T) {
 			start:   "list.insertAdjacentHTML('afterbegin', pins = '<li>a<li>b<li>c<li>d')",
 			onclick: "list.innerHTML = pins; add(); add()", want: "a b c d 1 2 3 a b c d 4 5 6 7 8 9",
 		},
+		"a retry helps once, and then no more": {
+			onclick: "fetch('/rows?fail=1').then(() => n < 5 ? fetch('/rows').then(add) : (list.innerHTML = '<li>None', next.disabled = true))",
+			want:    "1 2 3 4 5 6 None", stopped: requestFailed,
+		},
 		"a beacon fails": {onclick: "add(); fetch('/broken')", want: nine},
 		"the site fails": {onclick: "next.disabled = true; fetch('/broken').then(() => list.innerHTML = '<li>Sorry')", want: "1 2 3 Sorry", stopped: requestFailed},
 		"pages fail on the way": {
@@ -80,8 +89,9 @@ func TestExtractFromPagesThatDrawTheirNextLink(t *testing.T) {
 	c, site := own(t, func(*tools.Config) {})
 	site.Handle("/broken", status(500, text("no")))
 	for name, list := range map[string]struct{ script, want, stopped string }{
-		"late":            {script: "p < 3 && setTimeout(draw, 800)", want: "1 2 3"},
-		"after a request": {script: "p < 2 ? draw() : fetch('/broken').then((r) => r.ok && draw())", want: "1 2", stopped: requestFailed},
+		"late":                               {script: "p < 3 && setTimeout(draw, 800)", want: "1 2 3"},
+		"beside a request that always fails": {script: "fetch('/broken'); p < 2 && draw()", want: "1 2"},
+		"after a request":                    {script: "p < 2 ? draw() : fetch('/broken').then((r) => r.ok && draw())", want: "1 2", stopped: requestFailed},
 	} {
 		path := "/" + strings.ReplaceAll(name, " ", "-")
 		site.Handle(path, func(w http.ResponseWriter, r *http.Request) {
@@ -109,11 +119,30 @@ func TestExtractFromFeedsThatDrawOnlyWhatIsNear(t *testing.T) {
 		"blank rows show while it loads": atEnd + "list.lastChild.firstChild && (list.append(list.lastChild.cloneNode()), setTimeout(() => { list.lastChild.remove(); add() }, 600))",
 		"all is redrawn":                 atEnd + "(list.firstChild.append('!'), list.innerHTML += '', add())",
 		"content-visibility":             "add(); add(); for (const li of list.children) li.style.contentVisibility = 'auto'",
+		"rows grow when near": "const near = new IntersectionObserver((all) => all.forEach((e) => e.isIntersecting && !e.target.children[1] && " +
+			"(e.target.style.height = '400px', e.target.insertAdjacentHTML('beforeend', '<p>Comments')))); " +
+			"const watch = () => [...list.children].forEach((li) => near.observe(li)); watch(); " + atEnd + "(add(), watch())",
 		"its own scrollbar": "list.style = 'height:400px;overflow:hidden'; " +
 			"list.onscroll = () => n < 30 && list.scrollTop + 450 > list.scrollHeight && add()",
 	} {
 		c.Go(site.Page("/", `<ul id="list"></ul><script>var n = 0;
 			function add() { for (let i = 0; i < 10; i++) list.insertAdjacentHTML('beforeend', '<li style="height:300px"><b>' + ++n) } add(); `+script+`</script>`))
 		wantRows(t, c, name, args{"scroll": true}, "b", upTo(30), "")
+	}
+}
+
+func TestExtractScrollsPastACardThatClipsItsText(t *testing.T) {
+	c, _ := showing(t, `<div id="list"></div><script>let n = 0;
+		const add = () => { for (let i = 0; i < 10; i++) list.insertAdjacentHTML('beforeend', '<div style="height:200px;overflow:hidden"><li>' + ++n + '</li><p style="height:900px">') };
+		add(); onscroll = () => innerHeight + scrollY > document.body.offsetHeight - 200 && n < 20 && add()</script>`)
+	wantRows(t, c, "clipped", args{"scroll": true}, "", upTo(20), "")
+}
+
+func TestExtractThatFailedIsNotCompleteOnASecondTry(t *testing.T) {
+	c, site := fresh(t)
+	site.Handle("/broken", status(500, text("no")))
+	c.Go(site.Page("/", `<li>1</li><button onclick="fetch('/broken')">More</button>`))
+	for range 2 {
+		wantRows(t, c, "failing", args{"next": "button"}, "", "1", requestFailed)
 	}
 }

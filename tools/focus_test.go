@@ -74,7 +74,7 @@ func TestFailedFormSaysWhereThePageIs(t *testing.T) {
 }
 
 func TestReadOnlyFieldTellsWhatItsFocusOpened(t *testing.T) {
-	c, _ := showing(t, `<input id="fixed" readonly><textarea id="notes" readonly onfocus="readOnly = false"></textarea>
+	c, _ := showing(t, `<input id="fixed" readonly onfocus="className = 'focus'"><textarea id="notes" readonly onfocus="readOnly = false"></textarea>
 		<input id="day" readonly onfocus="picker.showModal()"><dialog id="picker"><button>15 May</button></dialog>`)
 	c.Fails("type_text", args{"target": "#fixed", "text": "x"}, "read_only", "not_started")
 	c.OK("type_text", args{"target": "#notes", "text": "x"})

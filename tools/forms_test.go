@@ -211,7 +211,7 @@ func TestChoosersThatComeLateOrHaveNoInput(t *testing.T) {
 	told(t, site, "asked", "late.txt")
 }
 
-func TestUnansweredChooserEndsWithTheNextInput(t *testing.T) {
+func TestUnansweredChooserEndsWithTheNextClick(t *testing.T) {
 	c, site := showing(t, `<input id="pick" type="file" hidden onchange="tell(files[0].name)"><button id="avatar" onclick="pick.click()">Avatar</button>
 		<button id="other" onclick="tell('other')">Other</button>`)
 	files := args{"paths": []string{write(t, filepath.Join(shared.uploads, "cv.txt"), "x")}}

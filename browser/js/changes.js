@@ -90,6 +90,12 @@ function isTicking(node) {
   return [node, node.parentNode].some((at) => at && (restless.get(at)?.count ?? 0) > 12);
 }
 
+/** @returns {boolean} whether a text or a control has appeared since the watch began */
+function hasAppeared() {
+  const [before, now] = [watch?.before, look()];
+  return [...now.controls].some((el) => !before?.controls.has(el)) || [...now.texts].some(([node, text]) => before?.texts.get(node) !== text);
+}
+
 /** Ends the watch. In a new document, `earlier` holds the hashes of the old one's text.
  * `targets` are the elements that were acted on, to be described as they are now.
  * @param {number[] | null} earlier @param {number[] | null} targets

@@ -5,7 +5,7 @@ function entryPoints() {
   return {
     adoptFrame, aim, assetAddress, assignSelection, assignValue, awaitMutation, beginWatch, boxedControls, confirmPress,
     continueListing, durableSelector, endWatch, findChoice, findFirst, findUsable, focusIfReady,
-    fromChildFrame, guardPress, holdsChoice, identify, insertSecret, inspectField, linkAddresses, listState, matchOptions,
+    fromChildFrame, guardPress, hasAppeared, holdsChoice, identify, insertSecret, inspectField, linkAddresses, listState, matchOptions,
     nextFrame, noteListeners, offerPaste, otherSelectedChoices, outline, pageTitle, previewValue, pulse, readLocalAsset,
     readRows, readText, refuseIfReused, responseTokens, reveal, scrollOffsets, scrollRows, scrolledSince, searchControls,
     serialize, showsText, stageSelection, startListing, survey, takeFocus, viewport, visibleBox, watchDrop, welcomesDrop,

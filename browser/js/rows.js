@@ -32,13 +32,14 @@ function readRows(rows, fields, limit) {
 
 /** @param {Element[]} rows @returns {Element} */
 function scrollerOf(rows) {
-  const lastTop = rows.at(-1)?.getBoundingClientRect().top ?? 0;
+  const last = rows.at(-1);
   const scrolls = (/** @type {Element} */ at) => {
     if (at.scrollHeight <= at.clientHeight + 1 || at === document.documentElement) return false;
     if (at === document.body && getComputedStyle(document.documentElement).overflowY === 'visible') return false;
     const overflow = getComputedStyle(at).overflowY;
+    if (overflow !== 'hidden' || !last || rows.length === 1) return /auto|scroll/.test(overflow);
     // Libraries that draw their own scrollbars hide the overflow.
-    return /auto|scroll/.test(overflow) || (overflow === 'hidden' && (at.scrollTop > 0 || lastTop >= at.getBoundingClientRect().bottom));
+    return flatContains(at, last) && (at.scrollTop > 0 || last.getBoundingClientRect().top >= at.getBoundingClientRect().bottom);
   };
   return flatClosest(flatParent(rows[0] ?? bodyElement()), scrolls) ?? document.scrollingElement ?? bodyElement();
 }
