@@ -224,13 +224,14 @@ func TestUnansweredChooserEndsWithTheNextClick(t *testing.T) {
 
 func TestFieldNamesDoNotHideTheFormsOwnMembers(t *testing.T) {
 	var fields string
-	for _, name := range []string{"matches", "contains", "children", "id", "name", "action", "title", "style", "hidden", "labels", "role"} {
+	for name := range strings.FieldsSeq(`matches contains children id name action title style hidden labels role parentElement parentNode
+		firstChild lastElementChild nextSibling previousSibling previousElementSibling assignedSlot shadowRoot`) {
 		fields += `<input name="` + name + `" aria-label="Field ` + name + `">`
 	}
-	c, site := showing(t, `<form action="/sent">`+fields+`<p>First <button>Go</button><p>Second <button>Go</button></form>`)
-	snapshot := c.OK("snapshot", nil)
+	c, site := showing(t, `<button>Above</button><form action="/sent">Intro`+fields+`<p>First <button>Go</button><p>Second <button>Go</button></form>Below`)
+	snapshot := c.OK("snapshot", nil).Has("Above")
 	c.OK("type_text", args{"target": snapshot.Ref("Field matches"), "text": "3"})
-	c.OK("read_page", nil).Has("Second")
+	c.OK("read_page", nil).Has("Intro", "Second", "Below")
 	c.Click(snapshot.Ref("Second"))
 	same(t, strings.HasPrefix(site.Await("/sent").Query, "matches=3&contains="), true)
 }

@@ -67,7 +67,8 @@ function* controlsUnder(roots) {
       stack.push(...flatChildren(el).filter((child) => child instanceof Element).reverse());
     } else if (tag !== 'select') {
       // Text nodes are passed over, since each one that a script touches costs a wrapper.
-      for (let child = (el.shadowRoot ?? el).lastElementChild; child; child = child.previousElementSibling) stack.push(child);
+      const parent = bare(el);
+      for (let child = (parent.shadowRoot ?? parent).lastElementChild; child; child = bare(child).previousElementSibling) stack.push(child);
     }
   }
 }

@@ -11,7 +11,13 @@ class Refusal extends Error {
 
 const UNRENDERED = new Set(['script', 'style', 'noscript', 'template', 'head']);
 
-/** A form's fields hide the form's own members, and "matches" and "contains" are names that fields have.
+/** A form's fields hide its own members of the same name, such as "firstChild". This reads past them.
+ * @template {Node | ParentNode} T @param {T} node @returns {T} */
+function bare(node) {
+  return node instanceof HTMLFormElement ? new Proxy(node, { get: (form, name) => Reflect.get(HTMLFormElement.prototype, name, form) }) : node;
+}
+
+/** Safe on a form with a field named "matches".
  * @param {Element} el @param {string} css @returns {boolean} */
 function matches(el, css) {
   return Element.prototype.matches.call(el, css);
@@ -24,19 +30,20 @@ function flatChildren(node) {
     if (assigned.length) return assigned;
   }
   const children = [];
-  const parent = /** @type {Element} */ (node).shadowRoot ?? node;
-  for (let child = parent.firstChild; child; child = child.nextSibling) children.push(child);
+  const parent = /** @type {Element} */ (bare(node)).shadowRoot ?? bare(node);
+  for (let child = parent.firstChild; child; child = bare(child).nextSibling) children.push(child);
   return children;
 }
 
 /** @param {Node} node @returns {Element | null} */
 function composedParent(node) {
-  return node.parentElement ?? (node.parentNode instanceof ShadowRoot ? node.parentNode.host : null);
+  const from = bare(node);
+  return from.parentElement ?? (from.parentNode instanceof ShadowRoot ? from.parentNode.host : null);
 }
 
 /** @param {Node} node @returns {Element | null} */
 function flatParent(node) {
-  return /** @type {Element} */ (node).assignedSlot ?? composedParent(node);
+  return /** @type {Element} */ (bare(node)).assignedSlot ?? composedParent(node);
 }
 
 /** @param {Node | null} node @param {(el: Element) => unknown} test @returns {Element | null} */
@@ -56,12 +63,12 @@ function flatContains(outer, inner) {
 /** Every element under root in document order, through open shadow roots.
  * @param {ParentNode} root @param {Element[]} found @returns {Element[]} */
 function deepElements(root, found = []) {
-  if (root instanceof Element && root.shadowRoot) deepElements(root.shadowRoot, found);
+  if (root instanceof Element && root.shadowRoot instanceof ShadowRoot) deepElements(root.shadowRoot, found);
   const all = root.querySelectorAll('*');
   for (let i = 0; i < all.length; i++) {
     const el = all[i];
     found.push(el);
-    if (el.shadowRoot) deepElements(el.shadowRoot, found);
+    if (el.shadowRoot instanceof ShadowRoot) deepElements(el.shadowRoot, found);
   }
   return found;
 }
@@ -165,11 +172,11 @@ function flatText(root, limit, skip) {
 function renderedText(el) {
   const all = [el, ...el.querySelectorAll('*')];
   const isSkipped = el.checkVisibility() && !el.checkVisibility({ contentVisibilityAuto: true });
-  if (!(el instanceof HTMLElement) || isSkipped || all.some((at) => at.shadowRoot)) return flatText(el, Infinity);
+  if (!(el instanceof HTMLElement) || isSkipped || all.some((at) => at.shadowRoot instanceof ShadowRoot)) return flatText(el, Infinity);
   const undrawn = new Set(all.filter((at) => getComputedStyle(at).contentVisibility === 'auto' && at instanceof HTMLElement && !at.innerText));
   const holders = new Set();
   for (const part of undrawn) {
-    for (let at = part.parentElement; at && !holders.has(at); at = at.parentElement) holders.add(at);
+    for (let at = composedParent(part); at && !holders.has(at); at = composedParent(at)) holders.add(at);
   }
   /** @param {Node} node @returns {string} */
   const piece = (node) => {

@@ -23,7 +23,7 @@ function durableSelector(number) {
   for (let at = /** @type {Element | null} */ (el); at; at = composedParent(at)) {
     const anchor = byAttribute(at, ['data-testid', 'id', 'name', 'href']);
     let position = 1;
-    for (let before = at.previousElementSibling; before; before = before.previousElementSibling) {
+    for (let before = bare(at).previousElementSibling; before; before = bare(before).previousElementSibling) {
       if (before.localName === at.localName) position++;
     }
     path.unshift(anchor ?? `${CSS.escape(at.localName)}:nth-of-type(${position})`);

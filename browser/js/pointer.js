@@ -15,7 +15,7 @@ function inViewport(box) {
 /** @param {Point} point @returns {Element | null} */
 function elementUnder({ x, y }) {
   let el = document.elementFromPoint(x, y);
-  while (el?.shadowRoot) {
+  while (el?.shadowRoot instanceof ShadowRoot) {
     const inner = el.shadowRoot.elementFromPoint(x, y);
     if (!inner || inner === el) break;
     el = inner;

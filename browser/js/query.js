@@ -28,7 +28,7 @@ function matchesChain(el, chain, index, scope) {
   if (compound === ':scope' ? el !== scope : !matches(el, compound)) return false;
   if (index === 0) return true;
   const sideways = combinator === '+' || combinator === '~';
-  const step = (/** @type {Element} */ at) => (sideways ? at.previousElementSibling : composedParent(at));
+  const step = (/** @type {Element} */ at) => (sideways ? bare(at).previousElementSibling : composedParent(at));
   for (let at = step(el); at; at = step(at)) {
     if (matchesChain(at, chain, index - 1, scope)) return true;
     if (combinator === '>' || combinator === '+') break;

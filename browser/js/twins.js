@@ -17,8 +17,8 @@ function contextOf(el, twins) {
     top = at;
     text = flatText(at, 80, skip);
   }
-  let before = top.previousSibling;
-  for (let steps = 0; !text && before && steps < 4; steps++, before = before.previousSibling) {
+  let before = bare(top).previousSibling;
+  for (let steps = 0; !text && before && steps < 4; steps++, before = bare(before).previousSibling) {
     if (before instanceof Text) text = before.data.trim();
     else if (before instanceof Element && isRendered(before) && !skip(before)) {
       // What holds controls of its own is their text.
