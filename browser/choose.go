@@ -3,6 +3,7 @@ package browser
 import (
 	"cmp"
 	"context"
+	"math"
 	"runtime"
 	"slices"
 	"time"
@@ -113,10 +114,7 @@ func (a *action) findChoice(ctx context.Context, f field, text, by string) (pick
 	find := func(wait time.Duration) error {
 		return retry(ctx, wait, []string{"option_not_found"}, func() error { return f.run(ctx, &picked, "findChoice", text, by) })
 	}
-	now, err := f.field(ctx)
-	if err == nil && f.Kind != "list" && !now.Expanded {
-		err = a.click(ctx, f.element, press{}, false)
-	}
+	now, err := a.openList(ctx, f)
 	if err != nil {
 		return picked, false, err
 	}
@@ -126,35 +124,87 @@ func (a *action) findChoice(ctx context.Context, f field, text, by string) (pick
 	if err = find(150 * time.Millisecond); !hasCode(err, "option_not_found") {
 		return picked, false, err
 	}
-	entry := &textEntry{field: now, text: text}
-	if err = entry.takeFocus(ctx, false); err == nil {
-		err = a.placeCaret(ctx, entry)
-	}
-	if err == nil {
-		err = a.page.typeKeys(ctx, text)
-	}
-	if err == nil {
+	if err = a.typeFilter(ctx, now, text); err == nil {
 		err = find(requestTimeout)
+	}
+	if !hasCode(err, "option_not_found") {
+		return picked, true, err
+	}
+	if filtered, _ := f.field(ctx); filtered.Value != "" {
+		err = cmp.Or(a.typeFilter(ctx, filtered, now.Value), err)
 	}
 	return picked, true, err
 }
 
-func (a *action) deselectOthers(ctx context.Context, f field, keep []string) error {
-	var others []int
-	if err := f.run(ctx, &others, "otherSelectedChoices", keep); err != nil {
+// openList returns the field as it was before.
+func (a *action) openList(ctx context.Context, f field) (field, error) {
+	now, err := f.field(ctx)
+	if err == nil && f.Kind != "list" && !now.Expanded {
+		err = a.click(ctx, f.element, press{}, false)
+	}
+	return now, err
+}
+
+// typeFilter types over a field's text. Emptying it first would make many widgets drop their choice.
+func (a *action) typeFilter(ctx context.Context, f field, text string) error {
+	entry := &textEntry{field: f, text: text}
+	err := entry.takeFocus(ctx, false)
+	switch {
+	case err == nil && text == "":
+		return a.placeCaret(ctx, entry)
+	case err == nil && f.Value != "":
+		err = a.page.press(ctx, "ControlOrMeta+a")
+	}
+	if err != nil {
 		return err
 	}
-	for _, node := range others {
-		if err := a.click(ctx, f.sibling(node), press{}, false); err != nil {
+	return a.page.typeKeys(ctx, text)
+}
+
+// deselectOthers looks at the list anew for each option, since a click may close or redraw it.
+func (a *action) deselectOthers(ctx context.Context, f field, keep []string) error {
+	for before := math.MaxInt; ; {
+		if err := a.reopenList(ctx, f); err != nil {
+			return err
+		}
+		var others []int
+		err := retry(ctx, effectWait, []string{"value_mismatch"}, func() error {
+			if err := f.run(ctx, &others, "otherSelectedChoices", keep); err != nil || len(others) < before {
+				return err
+			}
+			return Errorf("value_mismatch", "%s keeps an option that was not asked for. Take a snapshot to see its state", f.Mention).with(Partial)
+		})
+		if before = len(others); err != nil || before == 0 {
+			return err
+		}
+		if err := a.click(ctx, f.sibling(others[0]), press{}, false); err != nil {
 			return err
 		}
 	}
-	return nil
 }
+
+// reopenList shows the options of a multiple selection, if the last click has closed them.
+func (a *action) reopenList(ctx context.Context, f field) error {
+	isShown := func() (bool, error) {
+		var list listState
+		err := f.run(ctx, &list, "listState")
+		return list.Multiple, err
+	}
+	if shown, err := isShown(); shown || err != nil {
+		return err
+	}
+	if _, err := a.openList(ctx, f); err != nil {
+		return err
+	}
+	return poll(ctx, effectWait, isShown)
+}
+
+// listState is what a widget says of its list. Multiple is known only while options are on show.
+type listState struct{ Expanded, Multiple bool }
 
 // closeList leaves no list open over the page. After a choice, only one that takes several stays open by itself.
 func (a *action) closeList(ctx context.Context, f field, chosen bool) error {
-	var open struct{ Expanded, Multiple bool }
+	var open listState
 	if f.Kind == "list" || a.outcome == NotStarted || f.run(ctx, &open, "listState") != nil || !open.Expanded || (chosen && !open.Multiple) {
 		return nil
 	}

@@ -126,8 +126,10 @@ func TestBatch(t *testing.T) {
 
 func TestTextThatIsNotDrawnYetIsRead(t *testing.T) {
 	c, _ := showing(t, `<pre style="height:9000px">if a:&#10;    b()</pre><table><tr><td>A<td><td>3</table>
+		<svg><text y="20">Chart</text></svg><canvas>Hidden</canvas><span><div>one</div></span><span><div>two</div></span>
+		<details>Hidden<div style="content-visibility:auto">Hidden</div></details>
 		<div style="content-visibility:auto"><p id="far">Far down</p><p hidden>Hidden</p></div>`)
-	c.OK("get_text", nil).Has("if a:\n    b()", "A\t\t3", "Far down").Lacks("Hidden")
+	c.OK("get_text", nil).Has("if a:\n    b()", "A\t\t3", "Chart", "one\ntwo", "Far down").Lacks("Hidden")
 	c.OK("get_text", args{"selector": "#far"}).Has("Far down")
 	c.OK("wait_for", args{"condition": args{"kind": "text", "text": "Far down"}})
 }

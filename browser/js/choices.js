@@ -15,8 +15,8 @@ function pickChoice(choices, wanted, by) {
 function noSuchOption(field, choices, wanted, by) {
   const shown = choices.slice(0, 12).map(({ value, label }) => ({ value: clip(value, 60), label: clip(label, 60) }));
   const hint = by === 'value' && pickChoice(choices, wanted, 'label') ? ' That is a label: pass matchBy "label".' : '';
-  return new Refusal('option_not_found',
-    `${mention(field)} has no option ${JSON.stringify(clip(wanted, 80))}.${hint} Its ${choices.length} options begin ${JSON.stringify(shown)}`);
+  const offer = choices.length ? `Its ${choices.length} options begin ${JSON.stringify(shown)}` : 'It shows none. Click it, or type a part of the text, to see what it offers';
+  return new Refusal('option_not_found', `${mention(field)} has no option ${JSON.stringify(clip(wanted, 80))}.${hint} ${offer}`);
 }
 
 /** @param {number} number @param {string[]} wanted @param {string} by @returns {{indexes: number[], values: string[]}} */
@@ -125,11 +125,13 @@ function allowsMany(option) {
   return flatClosest(option, (at) => at.getAttribute('aria-multiselectable') === 'true') !== null;
 }
 
-/** The combobox that a library such as Select2 draws beside a select that it has hidden.
+/** The combobox that a library such as Select2 or Radix draws beside a select that it has hidden.
  * @param {Element} el @returns {Element | null} */
 function replacementOf(el) {
   if (!(el instanceof HTMLSelectElement) || (el.offsetWidth > 2 && getComputedStyle(el).clipPath === 'none')) return null;
-  const beside = el.nextElementSibling;
+  const before = el.previousElementSibling;
+  const selectsFollow = composedParent(el)?.querySelector(':scope > :is(select, [role=combobox])')?.localName !== 'select';
+  const beside = selectsFollow && el.ariaHidden === 'true' && before && matches(before, '[role=combobox]') ? before : el.nextElementSibling;
   const found = beside && matches(beside, '[role=combobox]') ? beside : beside?.querySelector('[role=combobox]') ?? el.closest('[role=combobox]');
   return found && isVisible(found) ? found : null;
 }

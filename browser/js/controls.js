@@ -24,6 +24,9 @@ function isClickable(el) {
   const pointer = startsPointerCursor(el);
   if (!pointer && !listenedTo.has(el) && !el.hasAttribute('onclick')) return false;
   if (isCollection(el) || el.closest(DRAWN_EDITOR) || flatClosest(flatParent(el), (at) => PRESSABLE_ROLES.has(roleOf(at)))) return false;
+  // A select's label may pass the focus on, but is no second select.
+  const id = el.getAttribute('id');
+  if (id && !pointer && document.querySelector(`[role=combobox][aria-labelledby~="${CSS.escape(id)}"]`)) return false;
   const label = flatClosest(el, (at) => at instanceof HTMLLabelElement);
   if (label instanceof HTMLLabelElement && (label.control ? !matches(label.control, '[type=file]') : !pointer)) return false;
   let size = 0;

@@ -119,7 +119,7 @@ function isVisible(el) {
  * @param {Element} el @returns {boolean} */
 function showsOwnText(el) {
   if (el instanceof HTMLDetailsElement && !el.open) return false;
-  if (el instanceof HTMLTextAreaElement || el instanceof HTMLIFrameElement || el instanceof HTMLMediaElement) return false;
+  if (/^(textarea|iframe|video|audio|canvas)$/.test(el.localName)) return false;
   const style = getComputedStyle(el);
   return style.visibility === 'visible' && style.contentVisibility !== 'hidden';
 }
@@ -178,16 +178,16 @@ function renderedText(el) {
   for (const part of undrawn) {
     for (let at = composedParent(part); at && !holders.has(at); at = composedParent(at)) holders.add(at);
   }
-  /** @param {Node} node @returns {string} */
-  const piece = (node) => {
-    if (node instanceof Text) return node.data.replace(/\s+/g, ' ');
-    if (!(node instanceof HTMLElement) || !isRendered(node)) return '';
-    return isInline(node) && node.localName !== 'br' ? read(node) : `\0${read(node)}\0`;
-  };
-  /** @param {HTMLElement} at @returns {string} */
+  /** The text under an element, with a NUL around each block. @param {Element} at @returns {string} */
+  const pieces = (at) => flatChildren(at).map((node) => {
+    if (node instanceof Text) return showsOwnText(at) ? node.data.replace(/\s+/g, ' ') : '';
+    if (!(node instanceof Element) || !isRendered(node)) return '';
+    return isInline(node) && node.localName !== 'br' ? pieces(node) : `\0${read(node)}\0`;
+  }).join('');
+  /** @param {Element} at @returns {string} */
   const read = (at) => {
-    if (undrawn.has(at)) return flatText(at, Infinity);
-    return holders.has(at) ? flatChildren(at).map(piece).join('').split('\0').filter((block) => block.trim()).join('\n') : at.innerText;
+    if (undrawn.has(at) || !(at instanceof HTMLElement)) return flatText(at, Infinity);
+    return holders.has(at) ? pieces(at).split('\0').filter((block) => block.trim()).join('\n') : at.innerText;
   };
   return read(el);
 }

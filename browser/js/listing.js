@@ -8,7 +8,7 @@ let listing = null;
 function startListing(scope, count) {
   const roots = scope ? queryAll(scope) : [bodyElement()];
   if (!roots.length) throw new Refusal('not_found', 'the scope matches nothing. Correct it, or leave it out');
-  knownRows = new WeakMap();
+  forgetRows();
   listing = { walk: controlsUnder(roots), entries: [], given: 0 };
   return continueListing(count);
 }

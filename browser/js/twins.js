@@ -40,10 +40,11 @@ function withContext(wanted, among) {
     const first = group[0].control;
     const alike = group.length === 1 || (first.href && group.every(({ control }) => control.href === first.href));
     if (first.frame || (first.name && alike)) continue;
+    if (!group.some((entry) => chosen.has(entry))) continue;
+    learnRows(group.map(({ el }) => el));
     group.forEach((entry, i) => {
       if (!chosen.has(entry)) return;
       const twins = [group[i - 1], group[i + 1]].flatMap((twin) => twin?.el ?? []);
-      if (!knownRows.has(entry.el)) learnRow(entry.el, twins);
       entry.control.context = contextOf(entry.el, twins);
       entry.control.row = rowKey(entry.el);
     });
