@@ -145,8 +145,7 @@ function printedName(el) {
 
 /** @param {Element} el @returns {boolean} */
 function isDisabled(el) {
-  return flatClosest(el, (at) => at.getAttribute('aria-disabled') === 'true' ||
-    (matches(at, ':disabled') && (at === el || at.localName !== 'fieldset'))) !== null;
+  return matches(el, ':disabled') || flatClosest(el, (at) => matches(at, '[aria-disabled=true], :disabled:not(fieldset)')) !== null;
 }
 
 /** @param {Element} el @param {string} attribute @returns {boolean | null} */

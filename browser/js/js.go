@@ -37,9 +37,12 @@ var Preload = sync.OnceValue(func() string { return "var preloaded = " + bundle(
 // Preloaded is Page for a world that Preload has run in, and undefined in any other.
 const Preloaded = "globalThis.preloaded?.()"
 
+// hotGlobals are used for each element of a walk, and a local is much quicker to look up than a property of the window.
+const hotGlobals = "Element, HTMLElement, HTMLFormElement, HTMLInputElement, HTMLSelectElement, HTMLSlotElement, ShadowRoot, Text, getComputedStyle"
+
 func bundle() string {
 	var script strings.Builder
-	script.WriteString("() => {'use strict';\n")
+	script.WriteString("() => {'use strict'; const {" + hotGlobals + "} = globalThis;\n")
 	files, _ := parts.ReadDir(".")
 	for _, file := range files {
 		source, _ := parts.ReadFile(file.Name())

@@ -91,13 +91,22 @@ function findRow(list, index) {
   return undefined;
 }
 
-/** @param {Element[]} twins */
+/** @param {KnownRow} known @returns {string} */
+function keyOf(known) {
+  return [...known.texts, ...known.values].join(' ');
+}
+
+/** @param {Element[]} twins @returns {Map<Element, string>} the keys of the rows that were not known yet */
 function learnRows(twins) {
   const list = { twins, hasMoved: false };
+  const keys = new Map();
   twins.forEach((el, index) => {
-    const known = knownRows.get(el) ?? findRow(list, index);
-    if (known) knownRows.set(el, known);
+    const found = !knownRows.has(el) && findRow(list, index);
+    if (!found) return;
+    knownRows.set(el, found);
+    keys.set(el, keyOf(found));
   });
+  return keys;
 }
 
 /** What one reading of a row has and another lacks.
@@ -149,5 +158,5 @@ function rowKey(el) {
     if (known.list) known.list.hasMoved = true;
     Object.assign(known, readRow(known, MAX_ROW_TEXTS));
   }
-  return (known ? [...known.texts, ...known.values] : leadingTexts(markedRowOf(el), el, 1)).join(' ');
+  return known ? keyOf(known) : leadingTexts(markedRowOf(el), el, 1).join(' ');
 }

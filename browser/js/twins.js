@@ -41,12 +41,12 @@ function withContext(wanted, among) {
     const alike = group.length === 1 || (first.href && group.every(({ control }) => control.href === first.href));
     if (first.frame || (first.name && alike)) continue;
     if (!group.some((entry) => chosen.has(entry))) continue;
-    learnRows(group.map(({ el }) => el));
+    const freshKeys = learnRows(group.map(({ el }) => el));
     group.forEach((entry, i) => {
       if (!chosen.has(entry)) return;
       const twins = [group[i - 1], group[i + 1]].flatMap((twin) => twin?.el ?? []);
       entry.control.context = contextOf(entry.el, twins);
-      entry.control.row = rowKey(entry.el);
+      entry.control.row = freshKeys.get(entry.el) ?? rowKey(entry.el);
     });
   }
   return wanted.map(({ control }) => control);
