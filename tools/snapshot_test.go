@@ -72,6 +72,22 @@ button "Slotted"`
 }
 
 // Asking for listeners through the isolated world's own handle corrupts the renderer after a few loads.
+func TestDisabledIsInherited(t *testing.T) {
+	c, _ := showing(t, `
+<fieldset disabled><legend><button>In the legend</button></legend><button>In the fieldset</button><a href="#a">Link</a></fieldset>
+<div aria-disabled="true"><button>Under true</button></div><div aria-disabled="false"><button>Under false</button></div>
+<div id="host"><button>Slotted</button></div>
+<script>host.attachShadow({mode: 'open'}).innerHTML = '<div aria-disabled="true"><slot></slot></div>';</script>`)
+	text := c.OK("snapshot", nil).Text
+	for name, want := range map[string]bool{
+		"In the legend": false, "In the fieldset": true, "Link": false, "Under true": true, "Under false": false, "Slotted": true,
+	} {
+		if !strings.Contains(text, `"`+name+`"`) || strings.Contains(text, `"`+name+`" disabled`) != want {
+			t.Errorf("%s should be listed with disabled=%v:\n%s", name, want, text)
+		}
+	}
+}
+
 func TestRepeatedSnapshotsOfListeners(t *testing.T) {
 	c, site := fresh(t)
 	page := site.Page("/", `<button>Go</button><span>Tap</span><iframe srcdoc="<button onclick=1>Framed</button>"></iframe><script type="module">for (const el of document.querySelectorAll('button, span')) el.addEventListener('click', () => {})</script>`)
