@@ -25,6 +25,9 @@ type Changes struct {
 	navigationBlocked bool
 }
 
+// maxPendingAddress is how much of its address a pending request is reported with.
+const maxPendingAddress = 120
+
 // NavigationBlocked says that the first of BlockedHosts is where a page was going, not just a resource's host.
 func (c *Changes) NavigationBlocked() bool { return c.navigationBlocked }
 
@@ -108,7 +111,7 @@ func (a *action) networkChanges(c *Changes) (failed []request) {
 	}
 	for _, r := range a.openRequests() {
 		if len(c.PendingRequests) < 3 && r.kind != "Document" {
-			c.PendingRequests = append(c.PendingRequests, r.method+" "+Clip(r.url, 120))
+			c.PendingRequests = append(c.PendingRequests, r.method+" "+Clip(r.url, maxPendingAddress))
 		}
 	}
 	c.BlockedHosts = c.BlockedHosts[:min(len(c.BlockedHosts), 10)]

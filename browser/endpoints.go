@@ -14,7 +14,7 @@ type endpoint struct {
 
 // at takes addresses that differ in their query or their numbers for one endpoint.
 func (e endpoints) at(address string) *endpoint {
-	key := strings.Join(strings.FieldsFunc(withoutQuery(Clip(address, 120)), unicode.IsDigit), "0")
+	key := strings.Join(strings.FieldsFunc(withoutQuery(Clip(address, maxPendingAddress)), unicode.IsDigit), "0")
 	if e[key] == nil {
 		e[key] = &endpoint{}
 	}

@@ -11,7 +11,7 @@ const looped = "loop: next led to rows that were read already, or to none"
 func (x *extractor) turnPages(ctx context.Context) error {
 	next, err := x.awaitNext(ctx)
 	x.NextUnmatched = err == nil && x.Stopped == "" && next.node == 0
-	asked, usualGain := x.page.endpointsOfLoad(), len(x.Rows)
+	known, usualGain := x.page.endpointsOfLoad(), len(x.Rows)
 	for err == nil && x.Stopped == "" && next.node != 0 {
 		switch before := len(x.Rows); {
 		case x.Pages >= x.recipe.MaxPages:
@@ -22,13 +22,13 @@ func (x *extractor) turnPages(ctx context.Context) error {
 			var failed []string
 			next, failed, err = x.turn(ctx, next)
 			gain := len(x.Rows) - before
-			asked.note(failed, gain >= usualGain && next.node != 0, x.page.Requests())
+			known.note(failed, gain >= usualGain && next.node != 0, x.page.Requests())
 			if len(failed) == 0 {
 				usualGain = gain
 			}
 		}
 	}
-	if (x.Stopped == "" || x.Stopped == looped) && asked.mayHaveCostRows() {
+	if (x.Stopped == "" || x.Stopped == looped) && known.mayHaveCostRows() {
 		x.Stopped = requestFailed
 	}
 	return err

@@ -71,7 +71,6 @@ button "Slotted"`
 	c.Fails("snapshot", args{"scope": "#absent"}, "not_found", "not_started")
 }
 
-// Asking for listeners through the isolated world's own handle corrupts the renderer after a few loads.
 func TestDisabledIsInherited(t *testing.T) {
 	c, _ := showing(t, `
 <fieldset disabled><legend><button>In the legend</button></legend><button>In the fieldset</button><a href="#a">Link</a></fieldset>
@@ -88,6 +87,7 @@ func TestDisabledIsInherited(t *testing.T) {
 	}
 }
 
+// Asking for listeners through the isolated world's own handle corrupts the renderer after a few loads.
 func TestRepeatedSnapshotsOfListeners(t *testing.T) {
 	c, site := fresh(t)
 	page := site.Page("/", `<button>Go</button><span>Tap</span><iframe srcdoc="<button onclick=1>Framed</button>"></iframe><script type="module">for (const el of document.querySelectorAll('button, span')) el.addEventListener('click', () => {})</script>`)

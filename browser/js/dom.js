@@ -30,7 +30,8 @@ function flatChildren(node) {
     if (assigned.length) return assigned;
   }
   const children = [];
-  const parent = /** @type {Element} */ (bare(node)).shadowRoot ?? bare(node);
+  const from = bare(node);
+  const parent = /** @type {Element} */ (from).shadowRoot ?? from;
   for (let child = parent.firstChild; child; child = bare(child).nextSibling) children.push(child);
   return children;
 }
