@@ -2,6 +2,7 @@ package crawl
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"net/http"
 
@@ -19,6 +20,11 @@ type Page struct {
 	Links      []string // absolute; needed only with Options.Follow
 	RetryAfter string   // the raw header
 	Challenge  string   // the vendor, if this is a challenge page
+
+	// Captured holds the answers to the page's own requests that a recipe asked for. It is written unless empty.
+	Captured json.RawMessage
+	// Warnings tell of values that could not be read, and are null.
+	Warnings []string
 
 	// Incomplete says what is missing from Content or Rows, and fails the URL. IncompleteStatus is the HTTP status of
 	// the request that is to blame, or 0.

@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"strings"
@@ -17,6 +18,10 @@ type record struct {
 
 	Content any `json:"content,omitempty"`
 	Rows    any `json:"rows,omitempty"`
+	// Captured holds the answers to the page's own requests that the recipe asked for.
+	Captured json.RawMessage `json:"captured,omitempty"`
+	// Warnings tell of values in Rows that could not be read, and are null.
+	Warnings []string `json:"warnings,omitempty"`
 	// Stopped says why Content or Rows may not be all there is.
 	Stopped string `json:"stopped,omitempty"`
 	// These name the selectors of the recipe that matched nothing on this page.
@@ -85,6 +90,8 @@ func pageRecord(j *job, p Page) record {
 func (r *record) takeData(p Page) {
 	r.Content = p.Content
 	r.Rows = p.Rows
+	r.Captured = p.Captured
+	r.Warnings = p.Warnings
 	r.Stopped = p.Stopped
 	r.UnmatchedFields = p.UnmatchedFields
 	r.NextUnmatched = p.NextUnmatched
