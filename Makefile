@@ -11,11 +11,8 @@ PACK := go run ./cmd/pack dist LICENSE NOTICE bin/THIRD_PARTY_LICENSES.txt
 SCRIPTS := '**/*.{js,mjs}' '!**/testdata/**'
 GO_TEST := go test -race -vet=off -timeout 15m
 FIRST_HALF := '^Test[A-E]'
-# Unoptimised, since it only has to compile.
-CHECK_BUILD := CGO_ENABLED=0 go build -gcflags='all=-N -l -dwarf=false' -ldflags='-s -w' \
-	-o /dev/null ./cmd/chromiumfish-mcp
 
-.PHONY: build setup demo test test-live lint compat format docs fuzz soak bench bench-stealth bench-articles dist
+.PHONY: build setup demo test test-long test-live lint compat format docs fuzz soak bench bench-stealth bench-articles dist
 .PHONY: dist-local test-dist test-clients
 .PHONY: test-tools-first test-tools-second test-others
 
@@ -35,7 +32,7 @@ demo: build
 
 # The tests of tools take turns on one browser and mostly wait for it, so two halves run beside the other packages.
 test: setup
-	go build -race ./...
+	GOGC=400 go build -race ./...
 	@$(MAKE) --no-print-directory -j3 -k test-tools-first test-tools-second test-others
 
 test-tools-first:
@@ -47,6 +44,10 @@ test-tools-second:
 # The slow package goes first.
 test-others:
 	$(GO_TEST) ./cmd/chromiumfish-mcp $$(go list ./... | grep -v '/tools$$')
+
+# More libraries, larger inputs and longer runs than fit in CI's ten minutes.
+test-long: setup
+	go test -race -tags long -p 2 -timeout 40m -run '^TestLong' ./...
 
 # Needs the internet: it downloads the real ChromiumFish release.
 test-live:
@@ -61,8 +62,7 @@ lint: compat
 	$(NODE)/node_modules/.bin/eslint --config .ci/eslint.config.mjs .
 	$(NODE)/node_modules/.bin/tsc -p browser/js
 	$(NODE)/node_modules/.bin/tsc -p cmd/internal/coherence/page
-	GOOS=darwin GOARCH=arm64 $(CHECK_BUILD)
-	GOOS=windows GOARCH=amd64 $(CHECK_BUILD)
+	go run ./cmd/crosscheck ./cmd/chromiumfish-mcp
 
 # Compares the Go API, the tools and the flags with each stored release.
 compat:
