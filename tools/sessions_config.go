@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/mask"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/session"
@@ -18,8 +18,17 @@ const (
 	defaultMaxSessions = 8
 )
 
-// sessionName is what can also name a folder on every system.
-var sessionName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.-]{0,63}$`)
+// isSessionName reports whether a name can also name a folder on every system. A pattern with Unicode classes and a
+// count would take milliseconds to compile, at every start.
+func isSessionName(name string) bool {
+	for at, r := range []rune(name) {
+		isPunctuation := at > 0 && (r == '.' || r == '-')
+		if at >= 64 || (!unicode.IsLetter(r) && !unicode.IsNumber(r) && r != '_' && !isPunctuation) {
+			return false
+		}
+	}
+	return name != ""
+}
 
 // EachSession returns a configuration for each session alone, in order.
 func (c Config) EachSession() []Config {
@@ -52,7 +61,7 @@ func definedSessions(config Config) ([]*member, error) {
 		if len(config.MoreSessions) > 0 || policy.SwitchedOn(toolkit.FlagSessions) {
 			each.Name = cmp.Or(each.Name, defaultSessionName)
 		}
-		if each.Name != "" && !sessionName.MatchString(each.Name) {
+		if each.Name != "" && !isSessionName(each.Name) {
 			return nil, fmt.Errorf("%q can't name a session. Use up to 64 letters, digits, - and _", each.Name)
 		}
 		for _, earlier := range defined {

@@ -47,7 +47,7 @@ func (s *Server) handle(ctx context.Context, request mcp.CallToolRequest) (*mcp.
 	defer m.calls.Done()
 	end := c.Session.Calls.Begin(ctx)
 	defer end()
-	return s.deliver(c, s.invokeIn(m, c, arguments)), nil
+	return s.deliver(c, fileImages(c, s.invokeIn(m, c, arguments))), nil
 }
 
 // invoke is the one wrapper: it decodes, checks the policy, takes the page, acts, and tells the journal.

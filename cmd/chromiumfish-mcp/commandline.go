@@ -29,7 +29,9 @@ type commandLine struct {
 func newCommandLine(c command) *commandLine {
 	line := &commandLine{command: c, all: pflag.NewFlagSet(program, pflag.ContinueOnError)}
 	own := newFlagGroup("Flags of " + c.name)
-	line.run = c.setUp(own)
+	if c.setUp != nil {
+		line.run = c.setUp(own)
+	}
 	general := newFlagGroup("General")
 	general.BoolVarP(&line.help, "help", "h", false, "show this help")
 	general.BoolVarP(&line.version, "version", "V", false, "print the version")

@@ -22,6 +22,8 @@ type command struct {
 	name, usage, about string
 	// setUp declares the command's own flags and returns what runs it.
 	setUp func(*flagGroup) runner
+	// runRaw, in place of setUp, is for a command that takes none of the shared flags and reads its words itself.
+	runRaw func(ctx context.Context, words []string) error
 	// reportsRefusal runs the command even with refused flags, which it then finds in invocation.refusal.
 	reportsRefusal bool
 	// runsAllSessions gives the command every session of the config file. Otherwise it gets the first.
@@ -34,6 +36,8 @@ type runner func(context.Context, invocation) error
 type invocation struct {
 	config    tools.Config
 	arguments []string
+	// words are the flags and arguments as they were given.
+	words []string
 	// sharedFlags names the flags given that are not the command's own.
 	sharedFlags []string
 	refusal     error
@@ -42,6 +46,7 @@ type invocation struct {
 func commands() []command {
 	return []command{
 		serveCommand, scrapeCommand, replayCommand, installCommand, personaCommand, onboardCommand(), doctorCommand,
+		callCommand, startCommand(), stopCommand, skillCommand,
 	}
 }
 
@@ -74,6 +79,9 @@ func run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	if chosen.runRaw != nil {
+		return chosen.runRaw(ctx, args)
+	}
 	line := newCommandLine(chosen)
 	in, err := line.parse(args)
 	err = errors.Join(err, mistypedVariables())
@@ -98,6 +106,7 @@ func run(ctx context.Context, args []string) error {
 	for i := range in.config.MoreSessions {
 		in.config.MoreSessions[i].Browser.OnDownload = downloadProgress()
 	}
+	in.words = args
 	return line.run(ctx, in)
 }
 

@@ -118,6 +118,7 @@ const referenceTail = `
 | ´HTTPS_PROXY´, ´HTTP_PROXY´, ´NO_PROXY´ | The proxy for downloading ChromiumFish and its time zone database |
 | ´TMPDIR´ | Where temporary profiles go. Keep it short, since the browser puts a socket there |
 | ´CHROME_DEVEL_SANDBOX´ | The [sandbox helper](install.md#the-sandbox) on Linux; default: an installed one |
+| ´XDG_RUNTIME_DIR´ | Where the [background server](shell.md) has its socket and log; default: ´TMPDIR´ |
 | ´DISPLAY´ | The X display for ´--headed´ on Linux |
 
 ## Exit codes
@@ -125,6 +126,6 @@ const referenceTail = `
 | Code | Meaning |
 |---|---|
 | 0 | Success. The server also ends with 0 at the end of its input, and on SIGINT, SIGTERM or SIGHUP |
-| 1 | A refused command line or a failure, with the cause on standard error; or a failed check of ´doctor´ |
+| 1 | A refused command line or a failure, with the cause on standard error; a failed check of ´doctor´; a failed ´call´ |
 | 2 | ´scrape´ ran to its end, but some rows or pages failed |
 `
