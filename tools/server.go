@@ -9,6 +9,7 @@ import (
 	"log"
 	"sync/atomic"
 
+	"github.com/VictoriaMetrics/metrics"
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
@@ -32,8 +33,10 @@ type Server struct {
 	published []*toolkit.Tool
 	// running counts the calls under way, without those that they make themselves.
 	running atomic.Int32
-	// requests follows those that Serve reads, to learn which the client cancels.
+	// requests follows those that Serve and ServeListener read, to learn which a client cancels.
 	requests inflight.Requests
+	// figures holds the counts of all the sessions, for /metrics.
+	figures *metrics.Set
 }
 
 // unlisted takes the calls of tools that are not published, so that these too are refused by the wrapper.
@@ -72,6 +75,7 @@ func newServer(config Config) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{version: cmp.Or(config.Version, "dev"), toolset: config.Toolset, policy: defined[0].policy}
+	s.figures = metrics.NewSet()
 	s.sessions = &roster{
 		defined:   defined,
 		maxCopies: cmp.Or(config.MaxSessions, defaultMaxSessions),
@@ -87,8 +91,8 @@ func newServer(config Config) (*Server, error) {
 // the instructions of its own sessions.
 func (s *Server) hooks() *server.Hooks {
 	hooks := &server.Hooks{}
-	hooks.AddBeforeCallTool(func(_ context.Context, id any, request *mcp.CallToolRequest) {
-		request.Header.Set(requestKeyHeader, inflight.Key(id))
+	hooks.AddBeforeCallTool(func(ctx context.Context, id any, request *mcp.CallToolRequest) {
+		request.Header.Set(requestKeyHeader, inflight.KeyOf(ctx, id))
 		if s.position(request.Params.Name) < 0 {
 			request.Params.Arguments = toolkit.Step{Tool: request.Params.Name, Arguments: request.GetArguments()}
 			request.Params.Name = unlisted

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/VictoriaMetrics/metrics"
+
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/mask"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/session"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/toolkit"
@@ -69,7 +71,7 @@ func definedSessions(config Config) ([]*member, error) {
 				return nil, err
 			}
 		}
-		defined = append(defined, &member{config: each, policy: policy})
+		defined = append(defined, &member{config: each, policy: policy, figures: metrics.NewSet()})
 	}
 	return defined, nil
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/VictoriaMetrics/metrics"
+
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/mask"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/session"
@@ -22,6 +24,8 @@ type member struct {
 	// origin is the session that this one is a copy of, or nil.
 	origin  *member
 	session *session.Session
+	// figures holds the counts of a defined session and its copies, for /metrics.
+	figures *metrics.Set
 
 	// life ends when the session is closed, and with it the session's calls.
 	life context.Context

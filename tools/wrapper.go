@@ -73,6 +73,7 @@ func (s *Server) invoke(c *toolkit.Call, arguments any) toolkit.Reply {
 	}
 	reply.Ignored = c.IgnoredNotice()
 	if reply.Question == nil {
+		s.measure(c, reply, entry.Started)
 		updateEntry(entry, c)
 		c.Session.Journal.After(c.Ctx, entry, journal.Answer{
 			Value:     reply.Value,

@@ -22,6 +22,8 @@ type commandLine struct {
 	help, version bool
 	// fromFile holds the settings of the config file that have taken effect.
 	fromFile []configfile.Setting
+	// tokenFiles holds the token-file of each session that has its own.
+	tokenFiles map[string]string
 	// warnings are logged once there is a log.
 	warnings []string
 }
@@ -49,7 +51,8 @@ func (l *commandLine) parse(args []string) (invocation, error) {
 		return invocation{}, withoutPasswords(err)
 	}
 	config, err := l.configure(args)
-	return invocation{config: config, arguments: l.all.Args(), sharedFlags: shared}, withoutPasswords(err)
+	in := invocation{config: config, arguments: l.all.Args(), sharedFlags: shared, tokenFiles: l.tokenFiles}
+	return in, withoutPasswords(err)
 }
 
 // readFlags sets the flags from args and then from the environment, and returns the shared ones among args. It reads

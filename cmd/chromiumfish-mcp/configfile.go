@@ -51,7 +51,8 @@ func (f *configFile) at(setting configfile.Setting, err error) error {
 
 // checkKeys takes the flags of all commands, since one file may serve several.
 func (f *configFile) checkKeys() error {
-	var known, perSession []string
+	var known []string
+	perSession := []string{tokenFileKey}
 	for _, c := range commands() {
 		line := newCommandLine(c)
 		line.all.VisitAll(func(flag *pflag.Flag) {

@@ -8,6 +8,7 @@ import (
 const examples = `Examples:
   chromiumfish-mcp --persona-seed alice --allowed-host example.com
   chromiumfish-mcp --headed --slow-mo 500ms --record steps.json
+  chromiumfish-mcp --listen 127.0.0.1:8931 --token-file token
   chromiumfish-mcp scrape --input urls.csv --output pages.jsonl --allowed-host example.com
   chromiumfish-mcp onboard --clients claude-code,cursor -- --persona-seed alice
 

@@ -40,7 +40,9 @@ type invocation struct {
 	words []string
 	// sharedFlags names the flags given that are not the command's own.
 	sharedFlags []string
-	refusal     error
+	// tokenFiles holds the token-file of each session that has its own.
+	tokenFiles map[string]string
+	refusal    error
 }
 
 func commands() []command {
@@ -60,7 +62,12 @@ func main() {
 		// Little is alive between calls, so a collection is cheap, and most of the heap would be garbage.
 		debug.SetGCPercent(50)
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	// Under nohup, the end of the terminal is not meant to end the server.
+	if !signal.Ignored(syscall.SIGHUP) {
+		endings = append(endings, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), endings...)
 	// A client that closes our output must not kill us before the browser is closed.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	err := run(ctx, os.Args[1:])

@@ -87,6 +87,10 @@ func serverArguments(args []string) ([]string, tools.Config, error) {
 	if err == nil {
 		err = in.noArguments()
 	}
+	if err == nil && line.all.Changed("listen") {
+		err = errors.New("onboard has a client start the server on standard input, so it can't take --listen. " +
+			"Start the server yourself, and give the client its address and token")
+	}
 	proxy := in.config.Browser.Proxy
 	hasProxyPassword := slices.Contains(in.sharedFlags, "proxy") && proxy != nil && len(proxy.Secrets()) > 0
 	if hasProxyPassword || slices.Contains(in.sharedFlags, "http-auth") {

@@ -68,7 +68,9 @@ func flagReference() string {
 	}
 	groups := newCommandLine(serveCommand).groups
 	for _, c := range commands() {
-		groups = append(groups, newCommandLine(c).groups[0])
+		if c.name != "" {
+			groups = append(groups, newCommandLine(c).groups[0])
+		}
 	}
 	for _, group := range groups {
 		if group.HasFlags() {

@@ -9,12 +9,18 @@ import (
 
 var serveCommand = command{
 	usage: "[FLAGS]",
-	about: "Serve MCP on standard input and output.",
-	setUp: func(*flagGroup) runner {
+	about: "Serve MCP on standard input and output, or with --listen over HTTP.",
+	setUp: func(flags *flagGroup) runner {
+		var listening listenOptions
+		listening.declare(flags)
 		return func(ctx context.Context, in invocation) error {
 			if err := in.noArguments(); err != nil {
 				return err
 			}
+			if listening.address != "" {
+				return listening.serve(ctx, in)
+			}
+			listening.warnIfUnused()
 			return withServer(in.config, func(s *tools.Server) error { return s.Serve(ctx, os.Stdin, os.Stdout) })
 		}
 	},

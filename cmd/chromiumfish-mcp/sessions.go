@@ -83,8 +83,11 @@ func (l *commandLine) configureSession(args []string, file *configFile, table *c
 	if _, err := line.readFlags(args); err != nil {
 		return tools.Config{}, err
 	}
+	if err := l.noteTokenFile(file, table); err != nil {
+		return tools.Config{}, err
+	}
 	for _, setting := range table.Settings {
-		if line.all.Changed(setting.Key) {
+		if line.all.Changed(setting.Key) && setting.Key != tokenFileKey {
 			l.warnings = append(l.warnings, fmt.Sprintf("The session %s does not get its own %s (%s, line %d), "+
 				"since a flag or a variable beats the file.", table.Name, setting.Key, file.path, setting.Line))
 		}

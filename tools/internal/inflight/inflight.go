@@ -31,8 +31,10 @@ type Requests struct {
 }
 
 type request struct {
-	key        string
-	cancelled  bool
+	key       string
+	cancelled bool
+	// stop ends the context of a request that Follow has begun.
+	stop       func()
 	onCancel   func()
 	answeredAt time.Time
 	// ended is closed once the answer has been sent or dropped.
@@ -55,10 +57,10 @@ func (r *Requests) Observe(line []byte) {
 	}
 	switch {
 	case message.ID.IsNil() && message.Method == mcp.MethodNotificationCancelled:
-		r.cancel(message.Params.RequestID.String())
+		r.Cancel(message.Params.RequestID.String())
 	case !message.ID.IsNil() && message.Method != "" && message.Method != mcp.MethodInitialize:
 		r.awaitCancelled(message.ID.String())
-		r.begin(message.ID.String())
+		r.begin(message.ID.String(), func() {})
 	}
 }
 
@@ -77,19 +79,22 @@ func (r *Requests) awaitCancelled(key string) {
 	}
 }
 
-func (r *Requests) begin(key string) {
+// begin reports whether the request is followed.
+func (r *Requests) begin(key string, stop func()) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.open[key] != nil || len(r.open) >= maxRequests {
-		return
+		return false
 	}
 	if r.open == nil {
 		r.open = map[string]*request{}
 	}
-	r.open[key] = &request{key: key, ended: make(chan struct{})}
+	r.open[key] = &request{key: key, stop: stop, ended: make(chan struct{})}
+	return true
 }
 
-func (r *Requests) cancel(key string) {
+// Cancel notes that the client will not read the answer to a request.
+func (r *Requests) Cancel(key string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	found := r.findLocked(key)
@@ -97,6 +102,7 @@ func (r *Requests) cancel(key string) {
 		return
 	}
 	found.cancelled = true
+	found.stop()
 	if found.onCancel != nil {
 		found.onCancel()
 	}
