@@ -21,7 +21,9 @@ import (
 )
 
 var (
-	jobNames    = []string{"start", "click", "form", "snapshot", "controls", "tools", "memory", "scale", "scrape"}
+	jobNames = []string{
+		"start", "click", "form", "snapshot", "controls", "tools", "memory", "scale", "scrape", "shell",
+	}
 	serverNames = []string{ours, oursHuman, playwright, devtools, agentBrowser, bare, plain}
 )
 
@@ -116,7 +118,7 @@ func (b *bench) run(ctx context.Context) (err error) {
 	}
 	fmt.Printf("%s; %s/%s, %d cores. Medians of %d runs after a warm-up.\n",
 		strings.TrimSpace(string(version)), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.runs)
-	for _, part := range []func(context.Context) error{b.compare, b.scale, b.scrape} {
+	for _, part := range []func(context.Context) error{b.compare, b.scale, b.scrape, b.shell} {
 		if err := part(ctx); err != nil {
 			return err
 		}
