@@ -95,6 +95,18 @@ func (b *Browser) Identity(ctx context.Context) (persona.Identity, error) {
 	return b.launcher.Identity(ctx)
 }
 
+// WithoutProfile returns a configuration for a temporary profile, with the persona and engine that ProfileDir has
+// recorded. A browser may be using that folder.
+func (c Config) WithoutProfile() (Config, error) {
+	if c.ProfileDir == "" {
+		return c, nil
+	}
+	var err error
+	c.Persona, c.Engine, err = c.launchOptions().RecordedTraits()
+	c.ProfileDir = ""
+	return c, err
+}
+
 // InspectProfile returns the persona and engine that a launch would take from an existing ProfileDir, and why it
 // would refuse that folder. It changes nothing.
 func (c *Config) InspectProfile() (options persona.Options, engine string, err error) {

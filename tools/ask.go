@@ -36,6 +36,9 @@ func askUser(c *toolkit.Call, in askArguments) (any, error) {
 	}
 	field := object{"type": "string", "title": "Answer"}
 	q := question{message: in.Message, fields: object{"answer": field}, required: []string{}}
+	if name := c.Session.Config.Name; name != "" {
+		q.message = "In the session " + name + ":\n" + in.Message
+	}
 	if in.Choices != nil {
 		field["enum"] = in.Choices
 		q.required = []string{"answer"}

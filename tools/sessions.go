@@ -93,6 +93,12 @@ func (r *roster) openSession(c *toolkit.Call, in openSessionArguments) (any, err
 	if err != nil {
 		return nil, err
 	}
+	// Nobody would learn the name of a cancelled call's copy, and it would count against --max-sessions for ever.
+	c.Undo = func() { r.retire(opened) }
+	if err := c.Ctx.Err(); err != nil {
+		c.Undo()
+		return nil, err
+	}
 	return toolkit.Completed(object{"session": opened.name(), "from": origin.name()}), nil
 }
 

@@ -126,15 +126,19 @@ func withoutLinks(path string) string {
 }
 
 // throwaway returns the configuration of a copy of the session, which starts with no cookies and keeps none.
-func (c Config) throwaway(name string) Config {
+func (c Config) throwaway(name string) (Config, error) {
+	var err error
+	c.Browser, err = c.Browser.WithoutProfile()
+	if err != nil {
+		return Config{}, err
+	}
 	c.Name = name
-	c.Browser.ProfileDir = ""
 	c.Browser.StorageState = nil
 	if c.Browser.OutputDir != "" {
 		c.Browser.OutputDir = filepath.Join(c.Browser.OutputDir, toolkit.ThrowawayFolder, name)
 	}
 	c.RecordFile = RecordFileOf(c.RecordFile, name)
-	return c
+	return c, nil
 }
 
 // RecordFileOf returns a session's own name for a recording that several would share: steps.json becomes

@@ -88,6 +88,12 @@ func (r *roster) open(m *member) (err error) {
 
 // openCopy adds a throwaway copy of a defined session.
 func (r *roster) openCopy(origin *member) (*member, error) {
+	// A counter would give an old name, and its folder, to a new session once the server has been restarted.
+	name := origin.name() + "-" + strings.ToLower(rand.Text()[:6])
+	config, err := origin.config.throwaway(name)
+	if err != nil {
+		return nil, err
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.closed {
@@ -98,9 +104,7 @@ func (r *roster) openCopy(origin *member) (*member, error) {
 			"%d throwaway sessions are open, which is the limit (--max-sessions). End one with %s",
 			r.maxCopies, browser.ToolName(closeSessionTool))
 	}
-	// A counter would give an old name, and its folder, to a new session once the server has been restarted.
-	name := origin.name() + "-" + strings.ToLower(rand.Text()[:6])
-	m := &member{config: origin.config.throwaway(name), policy: origin.policy, origin: origin}
+	m := &member{config: config, policy: origin.policy, origin: origin}
 	if err := r.open(m); err != nil {
 		return nil, err
 	}

@@ -73,6 +73,9 @@ func (s *Server) answerDetached(c *toolkit.Call, arguments any) *mcp.CallToolRes
 	if reply.Question != nil {
 		return reply.Question
 	}
+	if c.Undo != nil {
+		s.requests.OnCancel(c.Request.Header.Get(requestKeyHeader), c.Undo)
+	}
 	return reply.Render(c.Session.Mask, "")
 }
 

@@ -43,6 +43,12 @@ func (o *Options) recorded() (choice, error) {
 	return wanted, checkConflict(o.ProfileDir, record, asked)
 }
 
+// RecordedTraits returns the persona and engine that a launch would take from ProfileDir, without touching its lock.
+func (o *Options) RecordedTraits() (traits persona.Options, engine string, err error) {
+	wanted, err := o.recorded()
+	return wanted.persona, wanted.engine, err
+}
+
 // InspectProfile returns the persona and engine that a launch would take from an existing ProfileDir, and why it
 // would refuse that folder. It changes nothing.
 func (o *Options) InspectProfile() (traits persona.Options, engine string, err error) {

@@ -43,6 +43,8 @@ type Call struct {
 
 	// Aftermath, if a handler sets it, tells a client that has cancelled the call what that has left behind.
 	Aftermath string
+	// Undo, if set, takes back a detached call whose answer the client will not read. It must not block.
+	Undo func()
 
 	// ranSteps says that a call which this one made has changed something.
 	ranSteps bool
