@@ -15,6 +15,7 @@ type coordinator struct {
 	schedule *schedule
 	frontier *frontier
 	signIns  signIns
+	aliases  []heldAlias
 
 	completions chan completion
 	questions   chan question
@@ -41,10 +42,19 @@ func newCoordinator(o Options, f Fetcher, s sink) *coordinator {
 
 // run works until each URL has a record or the run must stop. It returns only after every request has.
 func (c *coordinator) run(ctx context.Context) error {
+	stopped := c.work(ctx, func(context.Context) { c.reportProgress() })
+	if c.frontier.finished() {
+		return nil
+	}
+	return errors.Join(stopped, errors.Join(c.postponed...))
+}
+
+// work calls start, advances until nothing is left to do, and returns why it had to stop sooner.
+func (c *coordinator) work(ctx context.Context, start func(context.Context)) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	c.reportProgress()
-	for ctx.Err() == nil && (c.inFlight > 0 || c.hasTurns() || len(c.signIns.held) > 0) {
+	start(ctx)
+	for ctx.Err() == nil && (c.inFlight > 0 || c.hasTurns() || len(c.signIns.held) > 0 || len(c.aliases) > 0) {
 		if err := c.advance(ctx); err != nil {
 			stop(err)
 		}
@@ -55,10 +65,7 @@ func (c *coordinator) run(ctx context.Context) error {
 		// Whatever fails at this point is left for the next run, and the first cause stands.
 		_ = complete()
 	}
-	if c.frontier.finished() {
-		return nil
-	}
-	return errors.Join(context.Cause(ctx), errors.Join(c.postponed...))
+	return context.Cause(ctx)
 }
 
 // hasTurns is false once all is recorded, though a host's turn may be left over.
@@ -78,6 +85,8 @@ func (c *coordinator) advance(ctx context.Context) error {
 			nextTurn = time.After(time.Until(c.schedule.turns[0].at))
 		case c.inFlight == 0 && len(c.signIns.held) > 0:
 			return c.finishOldestHeld()
+		case c.inFlight == 0 && len(c.aliases) > 0:
+			return c.finishAlias(0)
 		case c.inFlight == 0:
 			return nil
 		}

@@ -19,8 +19,10 @@ import (
 const stateColumn = "_scrape"
 
 // csvFormat has a row for each of a recipe's rows, and one for a URL that has none. Its columns are the URL, the
-// recipe's fields or the content, what the site answered, and stateColumn.
+// recipe's fields or the content, what the site answered, the stamps, and stateColumn.
 type csvFormat struct {
+	// stamps is how many of the columns fetchedAt, hash and change the file has: all or none.
+	stamps  int
 	fields  []string
 	columns []string
 }
@@ -50,7 +52,20 @@ func newCSVFormat(shape Shape) csvFormat {
 	for _, name := range []string{"finalUrl", "status", "title", "stopped", "error", "code"} {
 		columns = append(columns, ours(name))
 	}
-	return csvFormat{fields: shape.Fields, columns: append(columns, stateColumn)}
+	stamps := []string{ours("fetchedAt"), ours("hash"), ours("change")}
+	return csvFormat{stamps: len(stamps), fields: shape.Fields, columns: append(append(columns, stamps...), stateColumn)}
+}
+
+// fitted returns the format without the stamps' columns, if that is how a file's first line has it.
+func (f csvFormat) fitted(firstLine []byte) csvFormat {
+	stateAt := len(f.columns) - 1
+	plain := f
+	plain.stamps = 0
+	plain.columns = slices.Delete(slices.Clone(f.columns), stateAt-f.stamps, stateAt)
+	if bytes.Equal(bytes.TrimPrefix(firstLine, []byte("\uFEFF")), bytes.TrimSpace(plain.header())) {
+		return plain
+	}
+	return f
 }
 
 func (csvFormat) name() string { return "CSV" }
@@ -73,6 +88,7 @@ func (f csvFormat) encode(rec record) ([]byte, error) {
 	if rec.FinalURL != nil {
 		answer[0], answer[1], answer[2] = *rec.FinalURL, strconv.Itoa(*rec.Status), *rec.Title
 	}
+	answer = append(answer, []any{rec.FetchedAt, rec.Hash, string(rec.Change)}[:f.stamps]...)
 	rec.Content, rec.Rows = nil, nil
 	rows := make([][]string, len(data))
 	for i, values := range data {
@@ -91,22 +107,23 @@ func (f csvFormat) encode(rec record) ([]byte, error) {
 	return encodeCSV(rows), nil
 }
 
-func (csvFormat) withFailure(encoded []byte, c code, reason string) ([]byte, error) {
+func (f csvFormat) withFailure(encoded []byte, c code, reason string) ([]byte, error) {
 	rows, err := csv.NewReader(bytes.NewReader(encoded)).ReadAll()
 	if err != nil {
 		return nil, err
 	}
-	// The last three columns are the error, the code and the state.
+	// The last columns are the error, the code, the stamps with the change at their end, and the state.
 	last := rows[len(rows)-1]
 	stateAt := len(last) - 1
 	for _, row := range rows {
-		row[stateAt-2], row[stateAt-1] = reason, string(c)
+		row[stateAt-1] = ""
+		row[stateAt-f.stamps-2], row[stateAt-f.stamps-1] = reason, string(c)
 	}
 	var state csvState
 	if err := json.Unmarshal([]byte(last[stateAt]), &state); err != nil {
 		return nil, err
 	}
-	state.Code, state.Error = c, reason
+	state.asSpoiled(c, reason)
 	last[stateAt], err = cell.Text(state)
 	return encodeCSV(rows), err
 }

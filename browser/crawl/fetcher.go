@@ -18,6 +18,7 @@ type Page struct {
 	Rows       any      // written as JSON unless nil
 	Stopped    string   // why Content or Rows may not be all there is
 	Links      []string // absolute; needed only with Options.Follow
+	Canonical  string   // absolute: the address that the page names as its own, if any
 	RetryAfter string   // the raw header
 	Challenge  string   // the vendor, if this is a challenge page
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"flag"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -64,6 +65,21 @@ func ok(url string, links ...string) Page {
 
 func linked(links map[string][]string) *web {
 	return &web{page: func(url string, _ int) (Page, error) { return ok(url, links[url]...), nil }}
+}
+
+var (
+	stampFields = regexp.MustCompile(`,"fetchedAt":"[^"]+"(,"hash":"\w{64}")?`)
+	stampTime   = regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z`)
+)
+
+// unstamped returns JSON lines without the two fields that a release did not write.
+func unstamped(t *testing.T, path string) string {
+	return stampFields.ReplaceAllString(expect.Read(t, path), "")
+}
+
+// timeless returns an output with the same time in each record.
+func timeless(t *testing.T, path string) string {
+	return stampTime.ReplaceAllString(expect.Read(t, path), "2000-01-01T00:00:00.000Z")
 }
 
 func outputIn(t *testing.T) string { return filepath.Join(t.TempDir(), "out.jsonl") }

@@ -42,7 +42,8 @@ var errHostLeft = errors.New("its host is left for the next run")
 
 // gate turns each call into questions that the coordinator answers at once, so all waiting is on the Fetcher's side.
 type gate struct {
-	c   *coordinator
+	c *coordinator
+	// job is empty for a request that is for no page, such as a sitemap's.
 	job *job
 }
 
@@ -73,6 +74,9 @@ func (g gate) Allow(ctx context.Context, url string) error {
 	o := g.c.options
 	if g.job.depth > 0 && !o.FollowUnsafe && unsafelink.ByAddress(url) {
 		return refusalError{address: url, reason: "it would sign out or destroy something"}
+	}
+	if g.job.url != "" && o.excludes(target.url) {
+		return refusalError{address: url, reason: "it matches --exclude"}
 	}
 	for {
 		got := g.ask(ctx, func(run context.Context) answer { return g.c.judge(run, target) })

@@ -13,12 +13,24 @@ const maxLinkBytes = 8 << 10
 // job is one URL on its way to a record.
 type job struct {
 	given    string
-	url      string // normalised: what is fetched, and the job's identity
+	url      string // normalised: what is fetched. Options.pageID makes the job's identity of it.
 	origin   string
 	host     string // with the port, unless that is the default
 	depth    int
 	attempts int
+	// streak counts the links in a row by which pages of this one's kind have led to it.
+	streak int
+	source source
 }
+
+// source says who has named a job's address.
+type source uint8
+
+const (
+	fromUser source = iota // or from a link, if it has a depth
+	fromSitemap
+	fromPrevious
+)
 
 func newJob(raw string) (*job, error) {
 	raw = strings.TrimSpace(raw)
@@ -32,6 +44,18 @@ func newJob(raw string) (*job, error) {
 		j.given = j.url
 	}
 	return j, nil
+}
+
+func newJobs(urls []string) ([]*job, error) {
+	jobs := make([]*job, len(urls))
+	for i, raw := range urls {
+		j, err := newJob(raw)
+		if err != nil {
+			return nil, err
+		}
+		jobs[i] = j
+	}
+	return jobs, nil
 }
 
 // linkJob returns the job for a link, or nil if it leads to no web page.

@@ -19,7 +19,10 @@ const recordStart = `{"url":"`
 var recordOpening = lazy.Regexp(`^\{"url":"(?:[^"\\]|\\.)*",?(.{0,10})`)
 
 // jsonLines is the format with one line of JSON for each record.
-type jsonLines struct{}
+type jsonLines struct {
+	// keepsData makes scan give each record's data, in place of a note of it.
+	keepsData bool
+}
 
 func (jsonLines) name() string   { return "JSON" }
 func (jsonLines) header() []byte { return nil }
@@ -37,11 +40,14 @@ func (j jsonLines) withFailure(encoded []byte, c code, reason string) ([]byte, e
 	if err := json.Unmarshal(encoded, &rec); err != nil {
 		return nil, err
 	}
-	rec.Code, rec.Error = c, reason
+	if rec.omitsData() {
+		rec.Rows = nil
+	}
+	rec.asSpoiled(c, reason)
 	return j.encode(rec)
 }
 
-func (jsonLines) scan(file io.Reader, each func(record, span) error) (end int64, _ error) {
+func (j jsonLines) scan(file io.Reader, each func(record, span) error) (end int64, _ error) {
 	lines := bufio.NewScanner(file)
 	lines.Buffer(nil, maxRecordBytes+1)
 	lines.Split(scanWithNewline)
@@ -55,7 +61,7 @@ func (jsonLines) scan(file io.Reader, each func(record, span) error) (end int64,
 		if len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}
-		rec, ok := parseRecord(line)
+		rec, ok := j.parseRecord(line)
 		if !ok {
 			return 0, notARecordError(number)
 		}
@@ -78,9 +84,12 @@ func scanWithNewline(data []byte, atEOF bool) (int, []byte, error) {
 	return length, data[:length], err
 }
 
-// parseRecord reports whether line is a whole record, and returns it with only a note of its contents.
-func parseRecord(line []byte) (record, bool) {
+// parseRecord reports whether line is a whole record, and returns it.
+func (j jsonLines) parseRecord(line []byte) (record, bool) {
 	rec := record{Content: new(storedContent), Rows: new(storedRows)}
+	if j.keepsData {
+		rec = record{Content: new(json.RawMessage), Rows: new(json.RawMessage)}
+	}
 	err := json.Unmarshal(line, &rec)
 	return rec, err == nil && rec.isWhole()
 }

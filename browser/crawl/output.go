@@ -44,7 +44,7 @@ type outputFile struct {
 	broken   error // after a failed write, another would bury a torn record
 }
 
-// openOutput locks the output and returns its records' outcomes by normalised URL. It leaves an existing file as it is.
+// openOutput locks the output and returns its records' outcomes by page id. It leaves an existing file as it is.
 func openOutput(options Options) (*outputFile, map[string]outcome, error) {
 	o := &outputFile{path: options.Output}
 	if info, err := os.Stat(o.path); err == nil && !info.Mode().IsRegular() {
@@ -62,7 +62,7 @@ func openOutput(options Options) (*outputFile, map[string]outcome, error) {
 		return nil, nil, err
 	}
 	o.format = o.chooseFormat(options.Shape)
-	earlier, err := o.readEarlier(options.Follow)
+	earlier, err := o.readEarlier(&options)
 	if err != nil {
 		return nil, nil, errors.Join(err, o.close())
 	}
@@ -109,7 +109,7 @@ func (o *outputFile) chooseFormat(shape Shape) format {
 		slog.Warn("The output holds JSON lines, so it goes on as such. A new .csv file gets CSV.", "output", o.path)
 	case isJSON:
 	case extension == ".csv", bytes.HasSuffix(firstLine, []byte(","+stateColumn)):
-		return newCSVFormat(shape)
+		return newCSVFormat(shape).fitted(firstLine)
 	case slices.Contains([]string{".tsv", ".xls", ".xlsx", ".ods", ".parquet", ".xml", ".json"}, extension):
 		slog.Warn("The output gets JSON lines, whatever its name says. A name that ends in .csv gets CSV.",
 			"output", o.path)
@@ -117,7 +117,7 @@ func (o *outputFile) chooseFormat(shape Shape) format {
 	return jsonLines{}
 }
 
-func (o *outputFile) readEarlier(follow bool) (map[string]outcome, error) {
+func (o *outputFile) readEarlier(options *Options) (map[string]outcome, error) {
 	earlier := map[string]outcome{}
 	var err error
 	o.wholeEnd, err = o.format.scan(o.from(0), func(rec record, place span) error {
@@ -125,12 +125,13 @@ func (o *outputFile) readEarlier(follow bool) (map[string]outcome, error) {
 		if err != nil {
 			return fmt.Errorf("the one for %.80q is not a record of scrape", rec.URL)
 		}
-		if follow && rec.Depth == nil {
+		if options.Follow && rec.Depth == nil {
 			return errors.New("it was written without --follow, so it lacks its pages' links")
 		}
-		recorded := rec.outcome()
+		id := options.pageID(j.url)
+		recorded := rec.outcome(id)
 		recorded.place = place
-		earlier[j.url] = recorded
+		earlier[id] = recorded
 		return nil
 	})
 	if err != nil {

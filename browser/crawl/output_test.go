@@ -57,7 +57,7 @@ func TestStoredFormat(t *testing.T) {
 	if got != want || progress != want {
 		t.Errorf("got %+v and %+v, want %+v", got, progress, want)
 	}
-	if text := expect.Read(t, o.Output); text != storedFormat {
+	if text := unstamped(t, o.Output); text != storedFormat {
 		t.Errorf("got\n%s", text)
 	}
 	for url, visits := range w.visits {
@@ -75,7 +75,7 @@ func TestOutputCutAtEveryByteIsFinished(t *testing.T) {
 		w.robots = func(string, int) (int, string, error) { return 200, "User-agent: *\nDisallow: /no", nil }
 		expect.Write(t, o.Output, want[:cut])
 		mustRun(t, w, o, "http://a.test/")
-		if got := expect.Read(t, o.Output); got != want {
+		if got := unstamped(t, o.Output); got != want {
 			t.Fatalf("cut at %d: got\n%s", cut, got)
 		}
 	}

@@ -44,6 +44,20 @@ type record struct {
 	SkippedLinks []string `json:"skippedLinks,omitempty"`
 
 	Settings string `json:"settings,omitempty"`
+
+	FetchedAt string `json:"fetchedAt,omitempty"`
+	// Hash stands for Content, Rows and Captured, also where those are left out.
+	Hash string `json:"hash,omitempty"`
+	// Canonical is set if the page names another as its own. DuplicateOf is the page whose record has the same data.
+	Canonical   string `json:"canonical,omitempty"`
+	DuplicateOf string `json:"duplicateOf,omitempty"`
+	// LinksOnly marks a start page that is not included.
+	LinksOnly bool `json:"linksOnly,omitempty"`
+
+	// With ChangedSince only. LastHash is the Hash from before, for a page that could not be read this time.
+	Change       change `json:"change,omitempty"`
+	LastHash     string `json:"lastHash,omitempty"`
+	ComparedWith string `json:"comparedWith,omitempty"`
 }
 
 // code is the kind of a failure.
@@ -61,6 +75,9 @@ const (
 )
 
 const maxRecordBytes = 256 << 20
+
+// timeLayout is RFC 3339 with a fixed length, so that times in UTC sort as text.
+const timeLayout = "2006-01-02T15:04:05.000Z07:00"
 
 func failedRecord(j *job, c code, message string) record {
 	return record{URL: j.given, Code: c, Error: message}
@@ -102,9 +119,20 @@ func (r *record) takeData(p Page) {
 	}
 }
 
+// omitsData says whether the record's data is that of another record, in this output or an older one.
+func (r record) omitsData() bool { return r.DuplicateOf != "" || r.Change == changeSame }
+
+// asSpoiled makes a success a failure, which has no change.
+func (r *record) asSpoiled(c code, reason string) {
+	if r.Change == changeSame {
+		r.LastHash = r.Hash
+	}
+	r.Code, r.Error, r.Change = c, reason, ""
+}
+
 // wasRead says whether the record is of a page whose links count.
 func (r record) wasRead() bool {
-	return r.FinalURL != nil && (r.Code == "" || r.Code == codeIncomplete)
+	return r.FinalURL != nil && r.Change != changeGone && (r.Code == "" || r.Code == codeIncomplete)
 }
 
 // isWhole says whether the record has the fields of a success, of a skipped link or of a failure.

@@ -31,8 +31,8 @@ func listWeb() *web {
 func TestCSVCutAtEveryByteIsFinished(t *testing.T) {
 	o := Options{Output: filepath.Join(t.TempDir(), "out.CSV"), Follow: true, Shape: listShape}
 	mustRun(t, listWeb(), o, "http://a.test/")
-	want := expect.Read(t, o.Output)
-	if stored := expect.Read(t, "testdata/rows.csv"); want != stored {
+	want := timeless(t, o.Output)
+	if stored := expect.Read(t, "testdata/stamped.csv"); want != stored {
 		t.Fatalf("the stored format has changed to\n%s", want)
 	}
 	rows, err := csv.NewReader(strings.NewReader(want)).ReadAll()
@@ -43,7 +43,7 @@ func TestCSVCutAtEveryByteIsFinished(t *testing.T) {
 	for cut := range len(want) + 1 {
 		expect.Write(t, o.Output, want[:cut])
 		mustRun(t, listWeb(), o, "http://a.test/")
-		if got := expect.Read(t, o.Output); got != want {
+		if got := timeless(t, o.Output); got != want {
 			t.Fatalf("cut at %d: got\n%s", cut, got)
 		}
 	}

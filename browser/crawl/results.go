@@ -15,6 +15,8 @@ type result struct {
 	job    *job
 	record record
 	links  []Link
+	// wasHeld says that it has waited for another page, and is no longer among its host's active jobs.
+	wasHeld bool
 }
 
 // pageFetched decides what becomes of a job: another attempt, the next run, or a record.
@@ -39,6 +41,7 @@ func (c *coordinator) pageFetched(ctx context.Context, h *host, j *job, page Pag
 		return nil
 	}
 	r := result{host: h, job: j, record: pageRecord(j, page), links: page.allLinks()}
+	r.record.Canonical = c.options.canonicalOf(c.options.pageID(j.url), page.Canonical)
 	if page.Challenge == "" && isTransientStatus(status) {
 		// A 500 is as often one page's own bug as a fault that passes.
 		r.record.Retry = asksToWait || status != http.StatusInternalServerError
@@ -64,6 +67,10 @@ func (c *coordinator) fetchFailed(h *host, j *job, err error) error {
 		return nil
 	case refused && refusal.code == "":
 		r.record = record{URL: j.given, Skipped: "the page redirects, and " + refusal.Error()}
+		if isSignInAddress(refusal.address) {
+			// An excluded sign-in page must not hide a login that has expired.
+			return c.holdSignIn(r, signInSuspect{page: pageKey(refusal.address), redirected: true, named: true})
+		}
 	case refused:
 		r.record = failedRecord(j, refusal.code, "the page redirects, and "+refusal.Error())
 		r.record.Retry = refusal.passing
@@ -91,35 +98,72 @@ func (c *coordinator) retryOrFinish(r result) error {
 
 // finish records a job, and only then queues its links.
 func (c *coordinator) finish(r result) error {
-	rec := r.record
-	rec.Settings = c.options.Shape.Settings
+	id := c.options.pageID(r.job.url)
+	if original := c.frontier.awaitedOriginal(id, r); original != "" {
+		return c.holdAlias(r, original)
+	}
+	rec, err := c.stamped(r, id)
 	var found []*job
-	if c.options.Follow {
-		rec.Depth = &r.job.depth
-		if rec.wasRead() {
-			c.frontier.markRedirectSeen(*rec.FinalURL)
-			found, rec.SkippedLinks = c.frontier.newLinks(r.job, r.links)
-		}
-		// The links of a record that this one replaces are in the run already, but a rerun has to find them too.
-		replaced := c.frontier.earlier[r.job.url]
-		rec.Found = slices.Clone(replaced.found)
-		rec.SkippedLinks = append(rec.SkippedLinks, replaced.skippedLinks...)
+	if err == nil {
+		found = c.addLinks(&rec, r, id)
+		err = c.sink.write(rec)
 	}
-	for _, link := range found {
-		rec.Found = append(rec.Found, link.url)
-	}
-	err := c.sink.write(rec)
 	if unstorable, ok := errors.AsType[unstorableError](err); ok {
-		return c.finish(result{host: r.host, job: r.job, record: failedRecord(r.job, codeFetch, unstorable.Error())})
+		r.record = failedRecord(r.job, codeFetch, unstorable.Error())
+		return c.finish(r)
 	}
 	if err != nil {
 		return err
 	}
-	c.frontier.count(rec.outcome())
+	c.frontier.count(id, rec.outcome(id))
 	c.frontier.offerAll(found)
-	c.release(r.host)
+	if !r.wasHeld {
+		c.release(r.host)
+	}
 	c.reportProgress()
-	return nil
+	return c.finishAliasesOf(id)
+}
+
+// stamped returns a result's record with its time, hash and change, and without the data that is known or not wanted.
+func (c *coordinator) stamped(r result, id string) (rec record, err error) {
+	rec = r.record
+	if rec.wasRead() && !rec.Retry && !c.options.choosesAny(r.job.url, *rec.FinalURL) {
+		rec.keepOnlyLinks()
+	}
+	rec.Settings = c.options.Shape.Settings
+	rec.FetchedAt = time.Now().UTC().Format(timeLayout)
+	if rec.wasRead() && rec.Skipped == "" {
+		rec.Hash, err = rec.dataHash()
+		if err != nil {
+			return rec, unstorableError{format: "JSON", cause: err}
+		}
+	}
+	rec.DuplicateOf = c.frontier.originals[rec.contentKey(id)]
+	c.frontier.previous.compare(&rec, id, r.job)
+	if rec.omitsData() {
+		rec.Content, rec.Rows, rec.Captured = nil, nil, nil
+	}
+	return rec, nil
+}
+
+// addLinks notes a page's new links in its record, and returns their jobs.
+func (c *coordinator) addLinks(rec *record, r result, id string) (found []*job) {
+	if !c.options.Follow {
+		return nil
+	}
+	rec.Depth = &r.job.depth
+	if rec.wasRead() {
+		c.frontier.markRedirectSeen(*rec.FinalURL)
+		found, rec.SkippedLinks = c.frontier.newLinks(r.job, r.links)
+	}
+	// The links of a record that this one replaces are in the run already, but a rerun has to find them too.
+	replaced := c.frontier.earlier[id]
+	rec.Found = slices.Clone(replaced.found)
+	rec.SkippedLinks = append(rec.SkippedLinks, replaced.skippedLinks...)
+	for _, link := range found {
+		rec.Found = append(rec.Found, link.url)
+	}
+	return found
 }
 
 // release ends one of a host's active jobs, which has got its record or is left for the next run.

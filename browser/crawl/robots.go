@@ -26,6 +26,7 @@ const (
 
 var (
 	directive    = lazy.Regexp(`(?im)^[ \t\x{FEFF}]*(user-agent|allow|disallow|crawl-delay)[ \t]*:([^#\n]*)`)
+	sitemapLine  = lazy.Regexp(`(?im)^[ \t\x{FEFF}]*sitemap[ \t]*:[ \t]*([^#\s]+)`)
 	productToken = lazy.Regexp(`^[*a-z_-]*`)
 	queryEscapes = strings.NewReplacer("%3A", ":", "%2F", "/", "%3F", "?", "%40", "@")
 	escaped      = lazy.Regexp(`%[0-9a-fA-F]{2}`)
@@ -39,6 +40,8 @@ var (
 type robots struct {
 	rules []robotsRule // the one that wins comes first
 	delay time.Duration
+	// sitemaps are as the file spells them.
+	sitemaps []string
 
 	expires    time.Time // zero while attempts remain
 	unreadable error     // why the file could not be fetched, or nil
@@ -65,6 +68,9 @@ func parseRobots(status int, body []byte) *robots {
 	text := strings.ReplaceAll(string(body[:min(len(body), maxRobotsBytes)]), "\r", "\n")
 	if len(body) > maxRobotsBytes {
 		text = text[:strings.LastIndex(text, "\n")+1]
+	}
+	for _, match := range sitemapLine().FindAllStringSubmatch(text, -1) {
+		r.sitemaps = append(r.sitemaps, strings.Clone(match[1]))
 	}
 	ours := ourGroup(text)
 	r.delay = ours.delay

@@ -8,7 +8,7 @@ import (
 )
 
 // sink stores a run's records. Only the coordinator's goroutine calls it. Opening one also yields the outcomes that
-// it holds already, by normalised URL, from which the frontier resumes.
+// it holds already, by page id, from which the frontier resumes.
 type sink interface {
 	// write stores one record so that it outlasts a kill. An unstorableError refuses this record alone, and any other
 	// error stops the run.
@@ -34,13 +34,17 @@ type outcome struct {
 	finalURL                string   // set if a redirect led elsewhere, with Follow
 	found, skippedLinks     []string // the links first seen on the page
 
-	settings string
+	missing, linksOnly, duplicate, unlisted bool
+	change                                  change
+	contentKey                              uint64
+
+	settings, comparedWith string
 	// holds describes the data of a record that has no settings.
 	holds string
 	place span
 }
 
-func (r record) outcome() outcome {
+func (r record) outcome(id string) outcome {
 	o := outcome{
 		code:         r.Code,
 		retry:        r.Retry,
@@ -50,8 +54,15 @@ func (r record) outcome() outcome {
 		unmatched:    r.unmatchedSelectors(),
 		found:        r.Found,
 		skippedLinks: r.SkippedLinks,
+		missing:      r.saysMissing(),
+		linksOnly:    r.LinksOnly,
+		duplicate:    r.DuplicateOf != "",
+		unlisted:     r.isUnlisted(),
+		contentKey:   r.contentKey(id),
 		// A million records share a few texts.
-		settings: unique.Make(r.Settings).Value(),
+		settings:     unique.Make(r.Settings).Value(),
+		comparedWith: unique.Make(r.ComparedWith).Value(),
+		change:       unique.Make(r.Change).Value(),
 	}
 	if r.Depth != nil && r.wasRead() && *r.FinalURL != r.URL {
 		o.finalURL = *r.FinalURL
@@ -64,6 +75,9 @@ func (r record) outcome() outcome {
 		o.hasRows = rows.hasRows
 	} else if rows := reflect.ValueOf(r.Rows); rows.Kind() == reflect.Slice {
 		o.hasRows = rows.Len() > 0
+	}
+	if r.omitsData() {
+		o.hasRows = !r.RowsUnmatched
 	}
 	return o
 }

@@ -47,7 +47,7 @@ func (s *Summary) count(o outcome) {
 
 func (s *Summary) countSuccess(o outcome) {
 	s.Succeeded++
-	if o.skipped {
+	if o.skipped && !o.linksOnly {
 		s.Skipped++
 	}
 	if o.isDoubtful() {
@@ -106,11 +106,17 @@ func (f *frontier) failSpoiled(out *outputFile) error {
 	var spoiled []span
 	_, err := out.format.scan(out.from(0), func(rec record, place span) error {
 		j, err := newJob(rec.URL)
-		if o := rec.outcome(); err == nil && f.counted[j.url] && f.matches.spoils(o) {
+		if err != nil {
+			return err
+		}
+		id := f.options.pageID(j.url)
+		if o := rec.outcome(id); f.states[id] == done && f.matches.spoils(o) {
 			spoiled = append(spoiled, place)
 			s.spoil(o)
+			f.tally(id, o, -1)
+			f.tally(id, outcome{code: codeIncomplete}, 1)
 		}
-		return err
+		return nil
 	})
 	if err != nil || len(spoiled) == 0 {
 		return out.failed(err)
