@@ -26,6 +26,7 @@ type listing struct {
 	mask       func(string) string
 	lineLength int
 	keepsRefs  bool
+	compact    bool
 }
 
 // modal is the kind of modal that is open in the root document, or "".

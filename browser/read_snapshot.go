@@ -26,6 +26,8 @@ type SnapshotOptions struct {
 	Text bool
 	// Diff lists only what has changed since the last snapshot, and keeps the refs.
 	Diff bool
+	// Compact leaves out the addresses of links, which are most of a long page's lines.
+	Compact bool
 	// Brief lets the first answer for a huge page of prose end with the viewport, though more would fit.
 	Brief bool
 	// Mask, if set, hides secrets in the page's text before that is split into lines, which could split a secret.
@@ -87,6 +89,7 @@ func newListing(root *document, o SnapshotOptions) *listing {
 		mask:       func(text string) string { return text },
 		lineLength: min(maxTextLine, o.MaxChars*2/5),
 		keepsRefs:  o.Diff,
+		compact:    o.Compact,
 	}
 	if o.Mask != nil {
 		l.mask = o.Mask.Text
@@ -104,6 +107,7 @@ func (p *Page) continueSnapshot(ctx context.Context, o SnapshotOptions) (string,
 	if l == nil || l.id != id || l.generation != generation || from < 0 || from > len(l.queue) {
 		return "", errStaleCursor
 	}
+	l.compact = l.compact || o.Compact
 	if err := l.fillQueue(ctx, from, amountOf(o)); err != nil {
 		return "", err
 	}

@@ -42,7 +42,7 @@ func (l *listing) render(from int, o SnapshotOptions) string {
 		}
 		lines = append(lines, l.titleLines(title, e)...)
 		title = l.titleOf(e)
-		lines = append(lines, Clip(e.line(), room))
+		lines = append(lines, Clip(l.shown(e).line(), room))
 	}
 	lines = append(lines, l.footNotes()...)
 	if end < len(l.queue) || len(l.sources) > 0 {
@@ -61,6 +61,14 @@ func (l *listing) render(from int, o SnapshotOptions) string {
 		return "(No interactive elements and no text are visible here.)"
 	}
 	return fmt.Sprintf("(No interactive elements are visible here. %s reads the page's text.)", fault.Tool("get_text"))
+}
+
+// shown returns what a line says of an entry. A link with no name keeps its address, as nothing else tells of it.
+func (l *listing) shown(e entry) entry {
+	if l.compact && e.control.Name != "" {
+		e.control.Href = ""
+	}
+	return e
 }
 
 // headNotes returns the lines above the entries.
@@ -109,7 +117,7 @@ func (l *listing) countFitting(entries []entry, from int, o SnapshotOptions) int
 			room -= len(line) + 1
 		}
 		title = l.titleOf(e)
-		room -= Length(e.description())
+		room -= Length(l.shown(e).description())
 		if e.isGone() {
 			room -= len("was ")
 		}

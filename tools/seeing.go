@@ -43,6 +43,7 @@ type snapshotArguments struct {
 	MaxChars    int    `json:"maxChars" default:"20000" range:"5000,50000"`
 	Cursor      string `json:"cursor,omitempty" about:"Continues a truncated snapshot and keeps its refs"`
 	Text        bool   `json:"text" default:"true" about:"false lists controls alone"`
+	Compact     bool   `json:"compact,omitempty" about:"Leave out link addresses"`
 	Diff        bool   `json:"diff,omitempty" about:"List only what changed since the last snapshot, and keep the refs"`
 	inFrame
 	onPage
@@ -57,6 +58,7 @@ func snapshot(c *toolkit.Call, in snapshotArguments) (any, error) {
 		MaxChars:    c.TextLimit(in.MaxChars),
 		Text:        in.Text,
 		Diff:        in.Diff,
+		Compact:     in.Compact,
 		Brief:       in.MaxElements <= toolkit.DefaultElements && in.MaxChars <= toolkit.DefaultChars,
 		Mask:        c.Session.Mask,
 	})

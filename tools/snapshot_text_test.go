@@ -157,3 +157,11 @@ func TestHugePageOfProseEndsWithTheViewport(t *testing.T) {
 	script(c, `document.body.prepend(document.querySelectorAll('p')[2])`)
 	c.OK("snapshot", args{"diff": true}).Has("(Moved", `link "Link 2"`).Lacks(`"Link 1"`, "(Gone", "(New")
 }
+
+func TestCompactLeavesOutAddressesToTheEnd(t *testing.T) {
+	c, site := showing(t, `<a href="/home" style="display:block;width:9px;height:9px"></a>`+numbered(120, linkRow))
+	first := c.OK("snapshot", args{"compact": true}).Has(`link "Link 0"`, "-> "+site.URL+"/home").Lacks("/#")
+	cursor, _ := first.Cursor()
+	rest := c.OK("snapshot", args{"cursor": cursor}).Lacks("->")
+	c.Click(rest.Ref(`"Link 119"`)).Is("url", site.URL+"/#119")
+}
