@@ -27,6 +27,8 @@ type Browser struct {
 	mu       sync.Mutex
 	running  *instance
 	starting *startup
+	// standby says that the browser was started ahead, and that no call has needed it yet.
+	standby bool
 	// unheardFailure is why a startup failed after its calls were told to call again, until a call has reported it.
 	unheardFailure error
 	// latest is the browser that runs or ran last. Writing it takes both locks.

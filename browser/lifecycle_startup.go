@@ -61,8 +61,32 @@ func (b *Browser) startupExpiry(ctx context.Context) <-chan time.Time {
 	return time.After(time.Until(deadline()))
 }
 
+// StartAhead gets the browser and a blank page ready in the background, unless that takes a download, a lookup, a
+// kept profile or a window. If it fails, the first call tries again and hears why.
+func (b *Browser) StartAhead() {
+	if !b.launcher.Plan().Unobtrusive {
+		return
+	}
+	b.update(func() { b.standby = true })
+	_, starting, _ := b.ensureStarted()
+	if starting == nil {
+		return
+	}
+	b.spawn(func() {
+		<-starting.done
+		// A call that is already waiting opens its own page.
+		b.mu.Lock()
+		in, isUnused := b.running, b.standby
+		b.mu.Unlock()
+		if in != nil && isUnused {
+			_, _ = in.open(b.life, placeholderPage)
+		}
+	}, nil)
+}
+
 // instance returns the running browser, and starts one if there is none.
 func (b *Browser) instance(ctx context.Context) (*instance, error) {
+	b.update(func() { b.standby = false })
 	for {
 		in, starting, err := b.ensureStarted()
 		if starting == nil {

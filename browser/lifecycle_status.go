@@ -12,6 +12,8 @@ import (
 // Status describes the browser that runs, or the one that would.
 type Status struct {
 	Running bool `json:"running"`
+	// Standby says that the browser has been started ahead, and counts as running once a call has needed it.
+	Standby bool `json:"standby,omitempty"`
 	// Engine is chromiumfish or system, or unknown for a binary that has never been started.
 	Engine         string `json:"engine"`
 	BrowserVersion string `json:"browserVersion,omitempty"`
@@ -35,7 +37,8 @@ type Status struct {
 func (b *Browser) Status() Status {
 	b.mu.Lock()
 	latest := b.latest
-	status := Status{Running: b.running != nil, Engine: "unknown", BlockedHosts: slices.Clone(b.blocked)}
+	status := Status{Running: b.isInUseLocked(), Engine: "unknown", BlockedHosts: slices.Clone(b.blocked)}
+	status.Standby = b.running != nil && b.standby
 	status.Download = b.starting.downloadLocked()
 	failure := b.unheardFailure
 	b.mu.Unlock()
@@ -59,7 +62,7 @@ func (s *Status) describeConnection(connection *launch.Connection) {
 	s.Persona = connection.Identity
 	s.Timezone = cmp.Or(connection.Zone.Name, persona.HostZone())
 	s.TimezoneSource = connection.Zone.Source
-	if s.Running {
+	if s.Running || s.Standby {
 		s.PID = connection.PID
 	}
 }

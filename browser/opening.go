@@ -22,7 +22,7 @@ const (
 	firstPage
 	// backgroundPage is not listed and never current.
 	backgroundPage
-	// placeholderPage is a backgroundPage that keeps the window open until another page takes its place.
+	// placeholderPage is a backgroundPage that keeps the window open until a page is wanted.
 	placeholderPage
 )
 
@@ -67,6 +67,9 @@ func (in *instance) openInTurn(ctx context.Context, role pageRole) (*Page, error
 	// A cancelled call must not leave a page that nobody owns.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), openTimeout)
 	defer cancel()
+	if p := in.takePlaceholder(ctx, role); p != nil {
+		return p, nil
+	}
 	p, err := in.createPage(ctx, role)
 	if err != nil {
 		return nil, err
@@ -79,6 +82,25 @@ func (in *instance) openInTurn(ctx context.Context, role pageRole) (*Page, error
 		err = p.fitWindow(ctx)
 	}
 	return p, err
+}
+
+// takePlaceholder gives the placeholder a role, which saves making a page. It returns nil if there is none to use.
+func (in *instance) takePlaceholder(ctx context.Context, role pageRole) *Page {
+	// A person may have used a page that has a window, and the sign-in to the forwarder is in a page's request log.
+	if in.config.Persona.Headed || !in.connection.Owned || in.forwarder != nil {
+		return nil
+	}
+	p := locked(in.b, func() *Page { return in.placeholder })
+	// Its renderer may have died with no event yet.
+	if p == nil || p.call(ctx, proto.PageGetFrameTree{}, nil) != nil {
+		return nil
+	}
+	in.b.update(func() {
+		in.placeholder = nil
+		p.background = false
+		in.assignRoleLocked(p, role)
+	})
+	return p
 }
 
 // createPage asks the browser for a page, waits until it is attached, and gives it its role.

@@ -50,12 +50,15 @@ func (in *instance) currentLocked() *Page {
 	return open[len(open)-1]
 }
 
+// isInUseLocked says whether a browser runs that a call has needed.
+func (b *Browser) isInUseLocked() bool { return b.running != nil && !b.standby }
+
 // OpenPages returns the open pages. It never starts the browser.
 func (b *Browser) OpenPages() []*Page { return locked(b, b.listedLocked) }
 
 // List describes the open pages. It never starts the browser.
 func (b *Browser) List(ctx context.Context) PageList {
-	list := PageList{Running: locked(b, func() bool { return b.running != nil }), Pages: []PageInfo{}}
+	list := PageList{Running: locked(b, b.isInUseLocked), Pages: []PageInfo{}}
 	for _, p := range b.OpenPages() {
 		list.Pages = append(list.Pages, p.Info(ctx))
 	}

@@ -110,6 +110,14 @@ func (s *Server) hooks() *server.Hooks {
 	return hooks
 }
 
+// StartAhead gets the browser ready for the first call, where browser.Browser.StartAhead can. Several sessions each
+// start at their first use, since most may never be needed.
+func (s *Server) StartAhead() {
+	if len(s.sessions.defined) == 1 {
+		s.session.Browser.StartAhead()
+	}
+}
+
 // MCP returns the protocol server, for a transport other than Serve's.
 func (s *Server) MCP() *server.MCPServer { return s.mcp }
 

@@ -13,6 +13,7 @@ var serveCommand = command{
 	setUp: func(flags *flagGroup) runner {
 		var listening listenOptions
 		listening.declare(flags)
+		isLazy := flags.Bool("lazy-start", false, "start no browser ahead of the first call that needs one")
 		return func(ctx context.Context, in invocation) error {
 			if err := in.noArguments(); err != nil {
 				return err
@@ -21,7 +22,12 @@ var serveCommand = command{
 				return listening.serve(ctx, in)
 			}
 			listening.warnIfUnused()
-			return withServer(in.config, func(s *tools.Server) error { return s.Serve(ctx, os.Stdin, os.Stdout) })
+			return withServer(in.config, func(s *tools.Server) error {
+				if !*isLazy {
+					s.StartAhead()
+				}
+				return s.Serve(ctx, os.Stdin, os.Stdout)
+			})
 		}
 	},
 	runsAllSessions: true,

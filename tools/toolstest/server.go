@@ -37,6 +37,8 @@ func Main(m *testing.M, atEnd func()) {
 		"CHROMIUMFISH_MCP_DOWNLOAD_MIRROR": nowhere,
 		"CHROMIUMFISH_MCP_IP_LOOKUP_URL":   nowhere,
 		"CHROMIUMFISH_MCP_BROWSER_ARG":     browsertest.LoopbackOnly,
+		// Many tests never need a browser.
+		"CHROMIUMFISH_MCP_LAZY_START": "true",
 	} {
 		_ = os.Setenv(name, value)
 	}

@@ -100,4 +100,6 @@ type Plan struct {
 	Identity *persona.Identity
 	// Problem says why the launch would fail, or is nil.
 	Problem error
+	// Unobtrusive says that the launch would download nothing, look nothing up, lock no profile and show no window.
+	Unobtrusive bool
 }

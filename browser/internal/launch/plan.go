@@ -20,6 +20,7 @@ func (s *Starter) Plan() Plan {
 	if plan.Problem == nil {
 		plan.Problem = err
 	}
+	plan.Unobtrusive = plan.Problem == nil && s.options.isUnobtrusive(wanted.persona, wanted.engine)
 	build, cached := s.options.cachedBuild(binary.Path)
 	if !cached || plan.Problem != nil {
 		return plan
@@ -33,6 +34,16 @@ func (s *Starter) Plan() Plan {
 	}
 	plan.Identity = &identity
 	return plan
+}
+
+// isUnobtrusive says whether an installed browser starts with no lookup, no kept profile and no window.
+func (o *Options) isUnobtrusive(traits persona.Options, engine string) bool {
+	build := persona.Build{Engine: persona.ChromiumFish}
+	if engine == engineSystem {
+		build.Engine = persona.Stock
+	}
+	looksUp := o.zoneMode(build) == "auto" || traits.FollowsCountry()
+	return !looksUp && o.ProfileDir == "" && !traits.Headed
 }
 
 // Identity takes a browser that is still to be downloaded for ChromiumFish.
