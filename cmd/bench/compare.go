@@ -22,8 +22,11 @@ type comparison struct {
 
 var comparisons = []comparison{
 	{name: "start", title: "Process start to first page, ms", share: 1},
+	{name: "first", title: "A first call that comes 2 s after initialize, ms", share: 1.0 / 3},
 	{name: "click", title: "A click that sends one request, ms", job: clickJob, share: 1},
-	{name: "form", title: "Open a form, snapshot, fill 5 fields, submit, ms", job: formJob, share: 0.5},
+	{name: "rested", title: "That click after 1 s of rest, ms", job: restedClickJob, share: 1},
+	{name: "form", title: "Open a form, snapshot, fill 5 fields, submit, ms", job: formJob, share: 1},
+	{name: "fields", title: "That form, field by field, ms", job: fieldByFieldJob, share: 0.8},
 	{
 		name:  "snapshot",
 		title: "Default snapshot of stdtypes.html, ms",
@@ -54,8 +57,10 @@ func (b *bench) compare(ctx context.Context) (err error) {
 	for _, c := range comparisons {
 		switch {
 		case !b.wants(c.name):
-		case c.job == nil:
+		case c.name == "start":
 			results[c.name], err = b.compareStarts(ctx)
+		case c.name == "first":
+			results[c.name], err = b.compareFirstCalls(ctx)
 		default:
 			results[c.name], err = b.compareRunning(ctx, c, sessions)
 		}
@@ -74,6 +79,11 @@ func (b *bench) compareStarts(ctx context.Context) (map[string]sample, error) {
 			}
 			return b.firstPage(ctx, name)
 		})
+}
+
+func (b *bench) compareFirstCalls(ctx context.Context) (map[string]sample, error) {
+	return takeTurns("first", b.runs, b.among(ours, playwright, devtools, agentBrowser),
+		func(name string, _ bool) (sample, error) { return b.firstCall(ctx, name) })
 }
 
 // compareRunning runs a job on servers that stay up from job to job, and adds to sessions those that it starts.
@@ -154,10 +164,7 @@ func (b *bench) printComparisons(results map[string]map[string]sample) {
 	against("Process start to first page", valueOf(start, ours), "Bare Chromium", valueOf(start, plain), 1.1)
 	against("Process start to first page", valueOf(start, ours), "Bare Chromium with our switches",
 		valueOf(start, bare), 1.1)
-	if value, floor := valueOf(form, ours), valueOf(form, bare); !math.IsNaN(value / floor) {
-		others.add("The form", number(value), "Its loads and input alone", number(floor), factor(value/floor),
-			unmeasured, unmeasured)
-	}
+	against("The form", valueOf(form, ours), "Its loads and input alone", valueOf(form, bare), 1.3)
 	against("The form "+titles[oursHuman], valueOf(form, oursHuman), "chromiumfish_mcp (recorded, not run)",
 		referenceFormMs, 0.5)
 	times.print()

@@ -15,6 +15,9 @@ const (
 	longPage = "/docs/library/stdtypes.html"
 	// Names of controls near the top and the bottom of the long page.
 	longPageFirst, longPageLast = "modules", "Found a bug"
+	// thinking is the time that a model takes between two calls, and firstThought that before its first.
+	thinking     = time.Second
+	firstThought = 2 * time.Second
 )
 
 // A job is one run of some work on a running server.
@@ -53,7 +56,34 @@ func (b *bench) firstPage(ctx context.Context, name string) (sample, error) {
 	return took, errors.Join(err, s.close())
 }
 
+// firstCall times the first navigation of a server that was initialised a while before.
+func (b *bench) firstCall(ctx context.Context, name string) (sample, error) {
+	s, err := b.start(ctx, name)
+	if err != nil {
+		return sample{}, err
+	}
+	time.Sleep(firstThought)
+	run := b.site.newRun()
+	took, err := s.timed(func() error {
+		err := s.visit(ctx, run, "/first")
+		if err == nil {
+			_, err = run.await(ctx, "/loaded")
+		}
+		return err
+	})
+	return took, errors.Join(err, s.close())
+}
+
 func clickJob(ctx context.Context, s *session, run siteRun) (sample, error) {
+	return clickAfter(ctx, s, run, 0)
+}
+
+func restedClickJob(ctx context.Context, s *session, run siteRun) (sample, error) {
+	return clickAfter(ctx, s, run, thinking)
+}
+
+// clickAfter times a click that comes a while after the snapshot.
+func clickAfter(ctx context.Context, s *session, run siteRun, rest time.Duration) (sample, error) {
 	snapshot, err := s.call(ctx, s.open(run.url("/click")), s.snapshot)
 	if err != nil {
 		return sample{}, err
@@ -62,6 +92,7 @@ func clickJob(ctx context.Context, s *session, run siteRun) (sample, error) {
 	if err != nil {
 		return sample{}, err
 	}
+	time.Sleep(rest)
 	return s.timed(func() error {
 		_, err := s.call(ctx, s.click(button))
 		if err == nil {
@@ -72,6 +103,15 @@ func clickJob(ctx context.Context, s *session, run siteRun) (sample, error) {
 }
 
 func formJob(ctx context.Context, s *session, run siteRun) (sample, error) {
+	return submitForm(ctx, s, run, s.allFields)
+}
+
+func fieldByFieldJob(ctx context.Context, s *session, run siteRun) (sample, error) {
+	return submitForm(ctx, s, run, s.fieldByField)
+}
+
+// submitForm times a form from its opening until the site has it. fill gives the calls that enter the fields.
+func submitForm(ctx context.Context, s *session, run siteRun, fill func(refs []string) []toolCall) (sample, error) {
 	return s.timed(func() error {
 		snapshot, err := s.call(ctx, s.open(run.url("/form")), s.snapshot)
 		if err != nil {
@@ -88,7 +128,7 @@ func formJob(ctx context.Context, s *session, run siteRun) (sample, error) {
 		if err != nil {
 			return err
 		}
-		if _, err := s.call(ctx, append(s.fill(refs), s.click(submit))...); err != nil {
+		if _, err := s.call(ctx, append(fill(refs), s.click(submit))...); err != nil {
 			return err
 		}
 		return run.checkSubmission(ctx)
@@ -140,7 +180,8 @@ func everyControl(ctx context.Context, s *session) (string, error) {
 	if s.snapshot.name != dialects[ours].snapshot.name {
 		return defaultSnapshot(ctx, s)
 	}
-	return followCursor(ctx, s, toolCall{"snapshot", object{"maxElements": 250, "maxChars": 50_000, "text": false}})
+	arguments := object{"maxElements": 250, "maxChars": 50_000, "text": false, "compact": true}
+	return followCursor(ctx, s, toolCall{"snapshot", arguments})
 }
 
 func wholeText(ctx context.Context, s *session) (string, error) {

@@ -22,7 +22,8 @@ import (
 
 var (
 	jobNames = []string{
-		"start", "click", "form", "snapshot", "controls", "tools", "memory", "scale", "scrape", "shell",
+		"start", "first", "click", "rested", "form", "fields", "snapshot", "controls", "tools", "memory",
+		"scale", "scrape", "shell",
 	}
 	serverNames = []string{ours, oursHuman, playwright, devtools, agentBrowser, bare, plain}
 )

@@ -39,7 +39,9 @@ type dialect struct {
 	open     func(url string) toolCall
 	snapshot toolCall
 	click    func(ref string) toolCall
-	// fill enters formFields, given the ref of each.
+	// enter puts a text into one field.
+	enter func(ref, text string) toolCall
+	// fill enters formFields in one call, given the ref of each. It is nil if the default tools have no such call.
 	fill func(refs []string) []toolCall
 	// ref finds the ref in a snapshot's line.
 	ref *regexp.Regexp
@@ -55,6 +57,9 @@ var dialects = map[string]dialect{
 		open:     func(url string) toolCall { return toolCall{"browser_navigate", object{"url": url}} },
 		snapshot: toolCall{"browser_snapshot", object{}},
 		click:    func(ref string) toolCall { return toolCall{"browser_click", object{"target": ref}} },
+		enter: func(ref, text string) toolCall {
+			return toolCall{"browser_type", object{"target": ref, "text": text}}
+		},
 		fill: func(refs []string) []toolCall {
 			fields := fieldList(refs, "target")
 			for i, field := range fields {
@@ -69,6 +74,9 @@ var dialects = map[string]dialect{
 		open:     func(url string) toolCall { return toolCall{"navigate_page", object{"pageId": 1, "url": url}} },
 		snapshot: toolCall{"take_snapshot", object{"pageId": 1}},
 		click:    func(ref string) toolCall { return toolCall{"click", object{"pageId": 1, "uid": ref}} },
+		enter: func(ref, text string) toolCall {
+			return toolCall{"fill", object{"pageId": 1, "uid": ref, "value": text}}
+		},
 		fill: func(refs []string) []toolCall {
 			return []toolCall{{"fill_form", object{"pageId": 1, "elements": fieldList(refs, "uid")}}}
 		},
@@ -79,13 +87,8 @@ var dialects = map[string]dialect{
 		open:     func(url string) toolCall { return toolCall{"agent_browser_open", object{"url": url}} },
 		snapshot: toolCall{"agent_browser_snapshot", object{}},
 		click:    func(ref string) toolCall { return toolCall{"agent_browser_click", object{"selector": "@" + ref}} },
-		// Its default tools fill one field a call.
-		fill: func(refs []string) (calls []toolCall) {
-			for i, ref := range refs {
-				calls = append(calls,
-					toolCall{"agent_browser_fill", object{"selector": "@" + ref, "text": formFields[i].value}})
-			}
-			return calls
+		enter: func(ref, text string) toolCall {
+			return toolCall{"agent_browser_fill", object{"selector": "@" + ref, "text": text}}
 		},
 		ref:  regexp.MustCompile(`ref=(e\d+)`),
 		quit: "agent_browser_close",
@@ -98,11 +101,30 @@ func ourDialect(pace string) dialect {
 		open:     func(url string) toolCall { return toolCall{"navigate", object{"url": url}} },
 		snapshot: toolCall{"snapshot", object{}},
 		click:    func(ref string) toolCall { return toolCall{"click", object{"target": ref}} },
+		enter: func(ref, text string) toolCall {
+			return toolCall{"type_text", object{"target": ref, "text": text}}
+		},
 		fill: func(refs []string) []toolCall {
 			return []toolCall{{"fill_form", object{"fields": fieldList(refs, "target")}}}
 		},
 		ref: regexp.MustCompile(`\[(e\d+)\]`),
 	}
+}
+
+// fieldByField enters formFields with a call for each.
+func (d dialect) fieldByField(refs []string) (calls []toolCall) {
+	for i, ref := range refs {
+		calls = append(calls, d.enter(ref, formFields[i].value))
+	}
+	return calls
+}
+
+// allFields enters formFields in as few calls as the server allows.
+func (d dialect) allFields(refs []string) []toolCall {
+	if d.fill == nil {
+		return d.fieldByField(refs)
+	}
+	return d.fill(refs)
 }
 
 func fieldList(refs []string, refKey string) (fields []object) {
