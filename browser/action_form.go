@@ -188,7 +188,7 @@ func (a *action) fill(ctx context.Context, wanted FormField, r *FieldResult) (ch
 	if err != nil {
 		return nil, err
 	}
-	value, err := wanted.Value.revealIn(f.doc)
+	value, err := wanted.Value.revealIn(ctx, f.doc)
 	if err != nil {
 		return nil, err
 	}

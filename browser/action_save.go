@@ -34,7 +34,8 @@ func (p *Page) SaveAsset(ctx context.Context, t Target) (Download, error) {
 	switch {
 	case strings.HasPrefix(asset.Address, "data:"), strings.HasPrefix(asset.Address, "blob:"):
 		return e.doc.saveLocal(ctx, asset.Address)
-	case asset.Linked:
+	case asset.Linked, p.in.config.hasHeadersFor(asset.Address) && p.in.config.Hosts.AllowsRaw(asset.Address):
+		// The request of saveImage is never paused, and so would get no --header.
 		return p.saveLinked(ctx, asset.Address)
 	}
 	return e.doc.saveImage(ctx, asset.Address)

@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/fault"
 )
@@ -12,12 +13,19 @@ type Text struct {
 	Value string
 	// Reveal, if set, returns the real text for a frame at that address, or refuses. It is never read back aloud.
 	Reveal func(frameURL string) (string, error)
+	// Delay, if set, returns how long to wait before Reveal, so that a one-time code is not about to expire.
+	Delay func() time.Duration
 }
 
 // revealIn returns the real text for a field of d.
-func (t Text) revealIn(d *document) (string, error) {
+func (t Text) revealIn(ctx context.Context, d *document) (string, error) {
 	if t.Reveal == nil {
 		return t.Value, nil
+	}
+	if t.Delay != nil {
+		if err := pause(ctx, t.Delay()); err != nil {
+			return "", err
+		}
 	}
 	frameURL := locked(d.page.b, func() string { return d.frame.url })
 	return t.Reveal(frameURL)
@@ -43,7 +51,7 @@ func (p *Page) TypeText(
 	ctx context.Context, t Target, text Text, o TypeOptions,
 ) (result Result, typed Typed, err error) {
 	result, err = p.actOnField(ctx, t, func(a *action, f field) error {
-		revealed, err := text.revealIn(f.doc)
+		revealed, err := text.revealIn(ctx, f.doc)
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"crypto/x509"
 	"time"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/guard"
@@ -37,6 +38,10 @@ type Config struct {
 	// NoSubmit stops every form submission.
 	NoSubmit bool
 	Logins   []Login
+	Headers  []Header
+	// Authorities are trusted besides the system's.
+	Authorities []*x509.Certificate
+	Extensions  []Extension
 	// IsChallengeFrame marks frames that are never read or addressed. It may be nil.
 	IsChallengeFrame func(url string) bool
 
@@ -62,6 +67,17 @@ type Config struct {
 	CanvasBridge *CanvasBridge
 	// Numbering, if set, is shared with the other browsers of a server.
 	Numbering *Numbering
+}
+
+// Roots returns the authorities that the server's own requests trust, or nil for the system's alone.
+func (c *Config) Roots() *x509.CertPool { return launch.Roots(c.Authorities) }
+
+// Extension is an unpacked browser extension.
+type Extension struct {
+	// Dir is the absolute path of its folder.
+	Dir string
+	// HasWorker says that its manifest names a service worker.
+	HasWorker bool
 }
 
 // CanvasBridge is a render server for ChromiumFish's canvas and WebGL.

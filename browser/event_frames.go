@@ -115,6 +115,8 @@ func (p *Page) onNavigated(session wire.Session, e navigatedEvent) {
 	p.chooser = nil
 	p.refs.retire()
 	p.in.noteOriginLocked(f.url)
+	p.useSeedLocked()
+	p.hideIfExtensionLocked(f.url)
 	p.in.renewOverridesLocked()
 	p.evictIfForbiddenLocked()
 }

@@ -31,6 +31,7 @@ func (in *instance) interception(allDocuments bool) proto.Request {
 		// This is the kind that the browser gives a link's prefetch.
 		patterns = append(patterns, wire.Params{"resourceType": "Fetch"})
 	}
+	patterns = append(patterns, c.headerPatterns()...)
 	if len(c.Logins) > 0 {
 		patterns = append(patterns, wire.Params{"urlPattern": "*"})
 	} else if c.answersChallenges() {
@@ -58,7 +59,11 @@ type pausedRequest struct {
 }
 
 func (in *instance) proceed(e pausedRequest) {
-	in.root.Post(proto.FetchContinueRequest{RequestID: proto.FetchRequestID(e.RequestID)})
+	command := proto.FetchContinueRequest{RequestID: proto.FetchRequestID(e.RequestID)}
+	if e.ResponseStatusCode == 0 && e.ResponseErrorReason == "" {
+		command.Headers = in.config.headersFor(e.Request.URL, e.Request.Headers)
+	}
+	in.root.Post(command)
 }
 
 // abort leaves the page as it is, where any other failure would put an error page in its place.

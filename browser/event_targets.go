@@ -30,9 +30,11 @@ func (in *instance) onAttached(parent *Page, event wire.Event) {
 	for _, override := range in.identity.Overrides(info.Type, in.zone) {
 		session.Post(wire.Command{Method: override.Method, Params: override.Params})
 	}
+	in.noteExtensionWorkerLocked(e)
 	switch {
 	case info.Type == "page" && info.Subtype == "" && event.SessionID == "":
 		in.addPageLocked(session, info.TargetID, info.OpenerID)
+		in.sessions[e.SessionID].hideIfExtensionLocked(info.URL)
 		session.Post(in.documentSetup()...)
 		session.Post(proto.PageAddScriptToEvaluateOnNewDocument{
 			Source: js.Preload(), WorldName: worldName + info.TargetID,

@@ -44,6 +44,10 @@ type instance struct {
 	// answeredAuth holds the requests that were given a login, so that a wrong one is not sent again.
 	answeredAuth []string
 	origins      []string
+	// seeds holds the loaded sessionStorage of the origins that no listed page has shown since.
+	seeds map[string][]storageItem
+	// extensionWorkers holds the session of each extension's latest service worker, by the extension's id.
+	extensionWorkers map[string]string
 	// screen is zero until the first page of a ChromiumFish has opened.
 	screen personaScreen
 }
@@ -62,6 +66,9 @@ func newInstance(b *Browser, connection *launch.Connection) *instance {
 		opening:    make(chan struct{}, 1),
 		sessions:   map[string]*Page{},
 		frames:     map[string]*frame{},
+
+		seeds:            map[string][]storageItem{},
+		extensionWorkers: map[string]string{},
 	}
 }
 

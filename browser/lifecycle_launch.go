@@ -30,6 +30,8 @@ func (c *Config) launchOptions() *launch.Options {
 		LookupURL:    c.LookupURL,
 		ProfileDir:   c.ProfileDir,
 		LocalState:   c.authPreferences(),
+		Authorities:  c.Authorities,
+		Extensions:   len(c.Extensions) > 0,
 		Agent:        c.Agent,
 		Fast:         c.Fast,
 		CanvasBridge: c.CanvasBridge,
@@ -106,6 +108,9 @@ func (c launchClient) restore(ctx context.Context) error {
 		return err
 	}
 	if err := c.in.restoreSessionCookies(ctx); err != nil {
+		return err
+	}
+	if err := c.in.loadExtensions(ctx); err != nil {
 		return err
 	}
 	config := c.in.config

@@ -33,7 +33,7 @@ func (b *Browser) ClearCookies(ctx context.Context, matches func(Cookie) bool) (
 	return len(cookies), b.LoadState(ctx, &StorageState{Cookies: cookies})
 }
 
-// LoadState adds cookies and localStorage entries to those that the browser has.
+// LoadState adds cookies and storage entries to those that the browser has. It replaces a database of the same name.
 func (b *Browser) LoadState(ctx context.Context, state *StorageState) error {
 	in, err := b.instance(ctx)
 	if err != nil {
@@ -53,12 +53,32 @@ func (in *instance) loadState(ctx context.Context, state *StorageState) error {
 		return err
 	}
 	return in.inOrigins(ctx, state.Origins, func(d *document, origin *originState) error {
-		return d.run(ctx, nil, "writeStorage", origin.LocalStorage)
+		if err := d.run(ctx, nil, "writeStorage", origin.LocalStorage); err != nil {
+			return err
+		}
+		if err := d.writeDatabases(ctx, origin.IndexedDB); err != nil || len(origin.SessionStorage) == 0 {
+			return err
+		}
+		// A trial in this tab finds items that are over the quota, which a seed could not report.
+		if err := d.runStorage(ctx, nil, "writeSession", origin.SessionStorage); err != nil {
+			return err
+		}
+		return in.loadSessionStorage(ctx, webOrigin(d.page.URL()), origin.SessionStorage)
 	})
 }
 
-// State returns the cookies, and the localStorage of the origins that were visited or loaded in this run.
-func (b *Browser) State(ctx context.Context) (state StorageState, err error) {
+// StateOptions leave parts out of a state.
+type StateOptions struct {
+	NoIndexedDB, NoSessionStorage bool
+}
+
+// State returns the cookies, and the storage of the origins that were visited or loaded in this run.
+func (b *Browser) State(ctx context.Context) (StorageState, error) {
+	return b.StateWith(ctx, StateOptions{})
+}
+
+// StateWith is State with options.
+func (b *Browser) StateWith(ctx context.Context, o StateOptions) (state StorageState, err error) {
 	in, err := b.instance(ctx)
 	if err != nil {
 		return state, err
@@ -75,12 +95,30 @@ func (b *Browser) State(ctx context.Context) (state StorageState, err error) {
 	for _, origin := range locked(b, func() []string { return slices.Clone(in.origins) }) {
 		state.Origins = append(state.Origins, originState{Origin: origin})
 	}
+	databases := databaseReader{state: &state}
 	err = in.inOrigins(ctx, state.Origins, func(d *document, origin *originState) error {
-		return d.run(ctx, &origin.LocalStorage, "readStorage")
+		if err := d.run(ctx, &origin.LocalStorage, "readStorage"); err != nil {
+			return err
+		}
+		var hasFiles bool
+		if err := d.runStorage(ctx, &hasFiles, "hasPrivateFiles", nil); err == nil && hasFiles {
+			state.noteNotCarried(origin.Origin, privateFiles)
+		}
+		if o.NoIndexedDB {
+			return nil
+		}
+		return databases.readAll(ctx, d, origin)
 	})
-	isEmpty := func(origin originState) bool { return len(origin.LocalStorage) == 0 }
-	state.Origins = slices.DeleteFunc(state.Origins, isEmpty)
-	return state, err
+	if err != nil {
+		return state, err
+	}
+	if !o.NoSessionStorage {
+		in.saveSessionStorage(ctx, &state)
+	}
+	state.Origins = slices.DeleteFunc(state.Origins, func(origin originState) bool {
+		return len(origin.LocalStorage)+len(origin.IndexedDB)+len(origin.SessionStorage) == 0
+	})
+	return state, context.Cause(ctx)
 }
 
 // inOrigins runs f in an empty document of each origin. No request leaves the browser for that.

@@ -78,6 +78,9 @@ func (in *instance) openInTurn(ctx context.Context, role pageRole) (*Page, error
 	if err := p.call(ctx, proto.PageGetFrameTree{}, nil); err != nil {
 		return p, err
 	}
+	if err := p.plantSeeds(ctx); err != nil {
+		return p, err
+	}
 	if in.identity.Engine == persona.ChromiumFish {
 		err = p.fitWindow(ctx)
 	}

@@ -40,6 +40,8 @@ type Page struct {
 	trackedOrigin string
 	// servesBlank answers each of the page's navigations with an empty document, to reach an origin's storage.
 	servesBlank bool
+	// seedScripts holds the script that waits with each origin's sessionStorage.
+	seedScripts map[string]proto.PageScriptIdentifier
 	// savesAll saves each document that the page navigates to as a file, and shows none.
 	savesAll bool
 	// supervision is nil unless a Supervisor decides what the page loads.

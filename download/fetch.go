@@ -2,6 +2,7 @@ package download
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
@@ -24,11 +25,15 @@ var (
 	errBadRange     = errors.New("the mirror does not have the range asked for")
 )
 
-var transport = &http.Transport{
-	Proxy: http.ProxyFromEnvironment,
-	// A mirror may label a .tar.gz as gzip-encoded; the checksum is of the bytes as stored.
-	DisableCompression: true,
-	DisableKeepAlives:  true,
+func (r release) transport() *http.Transport {
+	return &http.Transport{
+		Proxy:             http.ProxyFromEnvironment,
+		TLSClientConfig:   &tls.Config{RootCAs: r.roots},
+		ForceAttemptHTTP2: true,
+		// A mirror may label a .tar.gz as gzip-encoded; the checksum is of the bytes as stored.
+		DisableCompression: true,
+		DisableKeepAlives:  true,
+	}
 }
 
 // responseBody is the body of a successful response. A read fails once it has been idle too long.
@@ -82,7 +87,7 @@ func (r release) getFrom(
 	if offset > 0 {
 		request.Header.Set("Range", fmt.Sprintf("bytes=%d-", offset))
 	}
-	client := http.Client{Transport: transport, CheckRedirect: func(next *http.Request, via []*http.Request) error {
+	client := http.Client{Transport: r.transport(), CheckRedirect: func(next *http.Request, via []*http.Request) error {
 		watchdog.Reset(timeout)
 		return checkRedirect(next, via)
 	}}

@@ -6,6 +6,7 @@ package download
 
 import (
 	"cmp"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"net/url"
@@ -34,6 +35,8 @@ type Source struct {
 	Mirror   string // release root; defaultMirror when empty
 	CacheDir string // cache root; the result of [CacheDir] when empty
 	Version  string // CHROMIUMFISH_VERSION, then DefaultVersion, when empty
+	// Roots are the authorities that the mirror's certificate may come from. Nil stands for the system's.
+	Roots *x509.CertPool
 }
 
 // Progress hears how many bytes have arrived, a few times a second, on the
@@ -120,10 +123,12 @@ type release struct {
 	version      string
 	goos, goarch string
 	limits       limits
+	roots        *x509.CertPool
 }
 
 func (s Source) resolve() (release, error) {
 	r := release{version: s.version(), goos: runtime.GOOS, goarch: runtime.GOARCH, limits: defaultLimits}
+	r.roots = s.Roots
 	err := checkVersion("browser version", r.version, DefaultVersion)
 	if err != nil {
 		return r, err

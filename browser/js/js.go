@@ -3,12 +3,19 @@ package js
 
 import (
 	"embed"
+	"path"
 	"strings"
 	"sync"
 )
 
 //go:embed *.js
 var parts embed.FS
+
+//go:embed storage/*.js
+var storageParts embed.FS
+
+//go:embed standalone/seed.js
+var seed string
 
 var (
 	// Early notes the input that reaches a document, and stops links to other programs. The page script needs it in
@@ -46,18 +53,35 @@ var Preload = sync.OnceValue(func() string {
 // Preloaded is Page for a world that Preload has run in, and undefined in any other.
 const Preloaded = "globalThis.preloaded?.()"
 
+// Storage declares a function of a name and a JSON argument, which reads or writes a site's storage. Few runs need it,
+// so it is no part of the page script.
+var Storage = sync.OnceValue(func() string {
+	return "function (name, argument) {'use strict';\n" + joined(storageParts, "storage") +
+		"return runStorage(name, argument);}"
+})
+
+// Seed is a script that fills a tab's sessionStorage. Its arguments are a JSON list of an origin and the items.
+func Seed(arguments []byte) string {
+	return seed + "seedSession(..." + string(arguments) + ");"
+}
+
 // hotGlobals are used for each element of a walk, and a local is much quicker to look up than a property of the window.
 const hotGlobals = "Comment, Element, HTMLAnchorElement, HTMLAreaElement, HTMLDetailsElement, HTMLElement, " +
 	"HTMLFormElement, HTMLInputElement, HTMLLabelElement, HTMLSelectElement, HTMLSlotElement, SVGElement, " +
 	"ShadowRoot, Text, Map, Math, Object, Set, document, getComputedStyle"
 
 func bundle() string {
+	return "() => {'use strict'; const {" + hotGlobals + "} = globalThis;\n" + joined(parts, ".") +
+		"return pageScript();}"
+}
+
+// joined returns the scripts of a folder as one.
+func joined(scripts embed.FS, dir string) string {
 	var script strings.Builder
-	script.WriteString("() => {'use strict'; const {" + hotGlobals + "} = globalThis;\n")
-	files, _ := parts.ReadDir(".")
+	files, _ := scripts.ReadDir(dir)
 	for _, file := range files {
-		source, _ := parts.ReadFile(file.Name())
+		source, _ := scripts.ReadFile(path.Join(dir, file.Name()))
 		script.Write(source)
 	}
-	return script.String() + "return pageScript();}"
+	return script.String()
 }

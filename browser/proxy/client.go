@@ -2,6 +2,8 @@ package proxy
 
 import (
 	"context"
+	"crypto/tls"
+	"crypto/x509"
 	"net"
 	"net/http"
 	"net/url"
@@ -11,11 +13,24 @@ import (
 // ignores proxy environment variables, keeps no idle connections, and fails with
 // the same errors as the forwarder. The request's context bounds reading the body.
 func (u *Upstream) Client() *http.Client {
-	return &http.Client{Transport: roundTripper{u}}
+	return u.ClientTrusting(nil)
+}
+
+// ClientTrusting is Client with these authorities for the sites' certificates. Nil stands for the system's.
+func (u *Upstream) ClientTrusting(roots *x509.CertPool) *http.Client {
+	return &http.Client{Transport: roundTripper{upstream: u, roots: roots}}
+}
+
+// Trust sets the authorities for the certificate of an https proxy itself. Call it before u is used.
+func (u *Upstream) Trust(roots *x509.CertPool) {
+	if u != nil {
+		u.roots = roots
+	}
 }
 
 type roundTripper struct {
 	upstream *Upstream
+	roots    *x509.CertPool
 }
 
 func (r roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
@@ -24,6 +39,7 @@ func (r roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
 		DialContext: func(ctx context.Context, _, target string) (net.Conn, error) {
 			return u.dial(ctx, target)
 		},
+		TLSClientConfig:       &tls.Config{RootCAs: r.roots},
 		DisableKeepAlives:     true,
 		TLSHandshakeTimeout:   targetTimeout,
 		ResponseHeaderTimeout: targetTimeout,

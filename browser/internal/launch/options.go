@@ -1,6 +1,8 @@
 package launch
 
 import (
+	"crypto/x509"
+
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/proxy"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/download"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/persona"
@@ -33,6 +35,10 @@ type Options struct {
 	ProfileDir string
 	// LocalState holds preferences of the whole browser, by dotted path.
 	LocalState map[string]any
+	// Authorities are trusted besides the system's.
+	Authorities []*x509.Certificate
+	// Extensions lets the client load extensions.
+	Extensions bool
 	// Agent, if set, switches on ChromiumFish's native agent.
 	Agent *Agent
 	// Fast has that agent type as fast as it can.

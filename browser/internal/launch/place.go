@@ -40,7 +40,7 @@ func (o *Options) locate(ctx context.Context, c *Connection, traits persona.Opti
 
 // lookUpPlace asks about the address that sites will see.
 func (o *Options) lookUpPlace(ctx context.Context) (persona.Place, error) {
-	client := o.Proxy.Upstream.Client()
+	client := o.Proxy.Upstream.ClientTrusting(Roots(o.Authorities))
 	defer client.CloseIdleConnections()
 	lookup := persona.Lookup{URL: o.LookupURL, Client: client, Database: o.Source.ZoneDatabase}
 	return lookup.Place(ctx)

@@ -163,6 +163,7 @@ func (s *Starter) prepare(c *Connection) error {
 	settings := preferences(c.Forwarder != nil, s.options.Persona.Headed)
 	// On a virtual display, a page that prints would wait for ever at a dialog that nobody sees.
 	settings["printing.enabled"] = !s.options.Persona.VirtualDisplay
+	settings[authoritiesPreference] = s.options.encodedAuthorities()
 	if err := c.Profile.SetPreferences(profile.Preferences, settings); err != nil {
 		return err
 	}

@@ -80,6 +80,9 @@ func (o *Options) switches(c *Connection, logs bool) []string {
 	if c.Forwarder != nil {
 		own = append(own, proxySwitches(c.Forwarder.URL())...)
 	}
+	if o.Extensions {
+		own = append(own, "--enable-unsafe-extension-debugging")
+	}
 	if logs {
 		// Uncaught exceptions appear nowhere else without Runtime.enable.
 		own = append(own, "--enable-logging=stderr")

@@ -26,7 +26,8 @@ const module = "github.com/chromiumfishmcp/chromiumfish-mcp/"
 var coreFiles = strings.Fields(`
 	activity address await browser codes config cookies dialog doc document downloads element errors frames
 	geometry hosts instance listeners listing login navigations numbering opening page pages progress recorded refs
-	script shadow storage stream supervision text traffic window`)
+	script shadow storage stream supervision text traffic window
+	headers storage_databases storage_session`)
 
 // fileLayers are the prefixes of the other files' names, lowest layer first.
 var fileLayers = []string{"event", "input", "action", "read", "lifecycle"}
