@@ -32,5 +32,8 @@ func ReadStorageState(path string) (*browser.StorageState, error) {
 	if warning := login.Warning(); warning != "" {
 		slog.Warn(warning, "file", path)
 	}
+	for _, gap := range login.State.NotCarried {
+		slog.Warn("A part of the storage state is not loaded.", "file", path, "part", gap)
+	}
 	return login.State, nil
 }

@@ -44,7 +44,8 @@ func (s *Server) instructions(ctx context.Context) string {
 		secrets = append(secrets, names)
 	}
 	if len(secrets) > 0 {
-		text += "\nTo enter a secret, type {{secret:NAME}}. The names are " + strings.Join(secrets, "; ") + "."
+		text += "\nTo enter a secret, type {{secret:NAME}}. The names are " + strings.Join(secrets, "; ") + "." +
+			" For an authenticator's key, {{totp:NAME}} types the current code."
 	}
 	return text
 }

@@ -46,12 +46,14 @@ var prompts = []prompt{
 			"Navigate there with returnSnapshot. Fill the fields with fill_form, " +
 			"giving {{secret:NAME}} for the secrets that get_status lists, and click the button. " +
 			"Read changes for a rejection. " +
-			"If there is no secret, or the site asks for a code or a puzzle, ask the user. " +
+			"For an authenticator's code, type {{totp:NAME}}. " +
+			"If there is no secret, or the site asks for another code or a puzzle, ask the user. " +
 			"Never guess a password or try one twice.",
 		playwright: "Sign in at {url}.\n" +
 			"Use browser_navigate, then browser_fill_form with {{secret:NAME}} " +
 			"for the secrets that the server's instructions list, and browser_click the button. " +
-			"If there is no secret, or the site asks for a code or a puzzle, ask the user. " +
+			"For an authenticator's code, type {{totp:NAME}}. " +
+			"If there is no secret, or the site asks for another code or a puzzle, ask the user. " +
 			"Never guess a password or try one twice.",
 	},
 	{

@@ -42,7 +42,7 @@ func storageTools() []*toolkit.Tool {
 
 		toolkit.Define(toolkit.Tool{
 			Name:   "save_storage_state",
-			About:  "Save cookies and localStorage as Playwright's storageState JSON.",
+			About:  "Save cookies, localStorage, IndexedDB and sessionStorage as Playwright's storageState JSON.",
 			Effect: toolkit.Overwrites,
 			Mode:   toolkit.Read,
 			Flag:   toolkit.FlagStorage,
@@ -51,7 +51,7 @@ func storageTools() []*toolkit.Tool {
 
 		toolkit.Define(toolkit.Tool{
 			Name:   "load_storage_state",
-			About:  "Add the cookies and localStorage of a storageState file, cookies.txt or JSON cookie export.",
+			About:  "Add the cookies and storage of a storageState file, cookies.txt or JSON cookie export.",
 			Effect: toolkit.Overwrites,
 			Mode:   toolkit.Act,
 			Flag:   toolkit.FlagStorage,
@@ -142,7 +142,13 @@ type stateArguments struct {
 	Path string `json:"path" about:"Inside the output folder"`
 }
 
-func saveState(c *toolkit.Call, in stateArguments) (any, error) {
+type saveStateArguments struct {
+	stateArguments
+	IndexedDB      *bool `json:"indexedDB,omitempty" about:"Default: true"`
+	SessionStorage *bool `json:"sessionStorage,omitempty" about:"Default: true"`
+}
+
+func saveState(c *toolkit.Call, in saveStateArguments) (any, error) {
 	path, err := c.OutputPath(in.Path)
 	if err != nil {
 		return nil, err
@@ -152,7 +158,10 @@ func saveState(c *toolkit.Call, in stateArguments) (any, error) {
 		return nil, browser.Errorf(browser.CodeInvalidArgument,
 			"%s exists and is no storageState file, so it is not replaced. Choose another name", path)
 	}
-	state, err := c.Session.Browser.State(c.Ctx)
+	state, err := c.Session.Browser.StateWith(c.Ctx, browser.StateOptions{
+		NoIndexedDB:      in.IndexedDB != nil && !*in.IndexedDB,
+		NoSessionStorage: in.SessionStorage != nil && !*in.SessionStorage,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -185,10 +194,25 @@ func loadState(c *toolkit.Call, in stateArguments) (any, error) {
 }
 
 func stateSummary(state *browser.StorageState) object {
-	return object{
+	summary := object{
 		"ok":      true,
 		"outcome": browser.Completed,
 		"cookies": len(state.Cookies),
 		"origins": len(state.Origins),
 	}
+	var databases, sessionItems int
+	for _, origin := range state.Origins {
+		databases += len(origin.IndexedDB)
+		sessionItems += len(origin.SessionStorage)
+	}
+	if databases > 0 {
+		summary["databases"] = databases
+	}
+	if sessionItems > 0 {
+		summary["sessionItems"] = sessionItems
+	}
+	if len(state.NotCarried) > 0 {
+		summary["notCarried"] = state.NotCarried
+	}
+	return summary
 }

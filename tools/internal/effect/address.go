@@ -143,7 +143,8 @@ func (a address) fitsPath(shape address, values []string) bool {
 
 func partFits(part, wanted string, values []string) bool {
 	switch {
-	case part == wanted, wanted == anything, strings.Contains(wanted, "{{secret:"):
+	case part == wanted, wanted == anything, strings.Contains(wanted, "{{secret:"),
+		strings.Contains(wanted, "{{totp:"):
 		return true
 	case wanted == anyNumber && idLike.MatchString(part), wanted == anyID && !pageWord.MatchString(part):
 		return true

@@ -42,7 +42,8 @@ func (r *recorder) identifyTargets(ctx context.Context, page *browser.Page, hold
 	if !isText {
 		typed, _ = holder["value"].(string)
 	}
-	return isPassword && typed != "" && !strings.Contains(strings.ToLower(r.mask.Text(typed)), "secret:")
+	masked := strings.ToLower(r.mask.Text(typed))
+	return isPassword && typed != "" && !strings.Contains(masked, "secret:") && !strings.Contains(masked, "totp:")
 }
 
 // rewriteTargets replaces the targets and the frame id in one object. A ref that fails here fails the call too.

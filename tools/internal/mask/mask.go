@@ -16,6 +16,8 @@ import (
 type Secret struct {
 	Value string
 	Label string
+	// Codes, if set, is hidden in place of Value.
+	Codes *Codes
 }
 
 // Masker replaces secrets in text. It is safe for concurrent use, and a nil *Masker replaces nothing.
@@ -23,10 +25,12 @@ type Masker struct {
 	pattern *regexp.Regexp
 	// labels holds the replacement for each group of the pattern.
 	labels []string
+	// changing holds the secrets that have Codes.
+	changing []Secret
 }
 
 // labelGroup matches the labels themselves. They are left alone, so that masking twice changes nothing.
-const labelGroup = `(\{\{(?:secret:[\w.]+|hidden)\}\})`
+const labelGroup = `(\{\{(?:(?:secret|totp):[\w.]+|hidden)\}\})`
 
 // New returns a masker for the secrets, or nil if there are none.
 func New(secrets []Secret) *Masker {
@@ -37,13 +41,18 @@ func New(secrets []Secret) *Masker {
 	slices.SortFunc(longestFirst, func(a, b Secret) int { return cmp.Compare(len(b.Value), len(a.Value)) })
 	groups := []string{labelGroup}
 	labels := []string{""}
+	var changing []Secret
 	for _, secret := range longestFirst {
+		if secret.Codes != nil {
+			changing = append(changing, secret)
+			continue
+		}
 		groups = append(groups, "("+spellings(secret.Value)+")")
 		labels = append(labels, secret.Label)
 	}
 	pattern := regexp.MustCompile(strings.Join(groups, "|"))
 	pattern.Longest()
-	return &Masker{pattern: pattern, labels: labels}
+	return &Masker{pattern: pattern, labels: labels, changing: changing}
 }
 
 // Text masks plain text.
@@ -51,11 +60,15 @@ func (m *Masker) Text(text string) string {
 	if m == nil {
 		return text
 	}
-	return m.pattern.ReplaceAllStringFunc(text, func(match string) string {
+	text = m.pattern.ReplaceAllStringFunc(text, func(match string) string {
 		groups := m.pattern.FindStringSubmatch(match)[1:]
 		matched := slices.IndexFunc(groups, func(group string) bool { return group != "" })
 		return cmp.Or(m.labels[matched], match)
 	})
+	for _, secret := range m.changing {
+		text = secret.Codes.replace(text, secret.Label)
+	}
+	return text
 }
 
 var (

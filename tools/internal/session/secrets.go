@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/guard"
@@ -17,13 +18,14 @@ type Secrets struct {
 }
 
 type secret struct {
-	value string
-	hosts guard.Hosts
+	value         string
+	hosts         guard.Hosts
+	authenticator authenticator
 }
 
-var placeholder = regexp.MustCompile(`(?i)\{\{\s*secret\s*:\s*([\w.]+)\s*\}\}`)
+var placeholder = regexp.MustCompile(`(?i)\{\{\s*(secret|totp)\s*:\s*([\w.]+)\s*\}\}`)
 
-// HasPlaceholder reports whether a text asks for a secret, as {{secret:NAME}} does.
+// HasPlaceholder reports whether a text asks for a secret, as {{secret:NAME}} and {{totp:NAME}} do.
 func HasPlaceholder(text string) bool {
 	return placeholder.MatchString(text)
 }
@@ -50,10 +52,18 @@ func (s *Session) TextToType(typed string) (browser.Text, error) {
 	text := browser.Text{Value: typed}
 	names := s.SecretNames()
 	for _, match := range placeholder.FindAllStringSubmatch(typed, -1) {
-		if !slices.Contains(names, strings.ToUpper(match[1])) {
+		name := strings.ToUpper(match[2])
+		if !slices.Contains(names, name) {
 			return text, browser.Errorf(browser.CodeUnknownSecret,
-				"there is no secret %s; --secrets has %q", match[1], names)
+				"there is no secret %s; --secrets has %q", match[2], names)
 		}
+		if !asksForCode(match) {
+			continue
+		}
+		if err := s.Config.Secrets.byName[name].authenticator.check(name); err != nil {
+			return text, err
+		}
+		text.Delay = func() time.Duration { return s.Config.Secrets.delay(typed) }
 	}
 	if HasPlaceholder(typed) {
 		text.Reveal = func(frameURL string) (string, error) { return s.Config.Secrets.reveal(typed, frameURL) }
@@ -65,14 +75,22 @@ func (s *Session) TextToType(typed string) (browser.Text, error) {
 func (s *Secrets) reveal(typed, frameURL string) (string, error) {
 	var replacements []string
 	for _, match := range placeholder.FindAllStringSubmatch(typed, -1) {
-		name := match[1]
+		name := match[2]
 		wanted := s.byName[strings.ToUpper(name)]
 		if !wanted.hosts.AllowsRaw(frameURL) {
 			return "", browser.Errorf(browser.CodeSecretRefused,
 				"the secret %s is only for %s, and this field is on %s. Check that this is the right site",
 				name, strings.Join(wanted.hosts.Entries(), ", "), mask.BareURL(frameURL))
 		}
-		replacements = append(replacements, match[0], wanted.value)
+		value := wanted.value
+		if asksForCode(match) {
+			code, err := wanted.authenticator.code()
+			if err != nil {
+				return "", err
+			}
+			value = code
+		}
+		replacements = append(replacements, match[0], value)
 	}
 	return strings.NewReplacer(replacements...).Replace(typed), nil
 }
@@ -80,13 +98,18 @@ func (s *Secrets) reveal(typed, frameURL string) (string, error) {
 // hiddenLabel stands for a value that the session can't type.
 const hiddenLabel = "{{hidden}}"
 
+// minLetterToken is the length from which a header's value is taken for a token even if it has only letters.
+const minLetterToken = 12
+
+var tokenSchemes = []string{"basic", "bearer", "token"}
+
 // newMasker returns the masker for a session's own secrets and, without their names, for those of the others.
 func newMasker(config Config) *mask.Masker {
 	hidden := Hidden(config.Secrets, config.Browser)
 	for _, other := range config.AllHidden {
-		isKnown := slices.ContainsFunc(hidden, func(own mask.Secret) bool { return own.Value == other.Value })
-		if !isKnown && mask.IsDistinctive(other.Value) {
-			hidden = append(hidden, mask.Secret{Value: other.Value, Label: hiddenLabel})
+		isSame := func(own mask.Secret) bool { return own.Value == other.Value && own.Codes == other.Codes }
+		if !slices.ContainsFunc(hidden, isSame) && (other.Codes != nil || mask.IsDistinctive(other.Value)) {
+			hidden = append(hidden, mask.Secret{Value: other.Value, Codes: other.Codes, Label: hiddenLabel})
 		}
 	}
 	return mask.New(hidden)
@@ -96,7 +119,19 @@ func newMasker(config Config) *mask.Masker {
 func Hidden(secrets *Secrets, config browser.Config) []mask.Secret {
 	var hidden []mask.Secret
 	for _, name := range secrets.names() {
-		hidden = append(hidden, mask.Secret{Value: secrets.byName[name].value, Label: "{{secret:" + name + "}}"})
+		each := secrets.byName[name]
+		hidden = append(hidden, mask.Secret{Value: each.value, Label: "{{secret:" + name + "}}"})
+		hidden = append(hidden, each.authenticator.hidden(name, each.value)...)
+	}
+	for _, header := range config.Headers {
+		// The scheme is no secret, and a page may show the token without it.
+		token := header.Value
+		if scheme, rest, _ := strings.Cut(token, " "); slices.Contains(tokenSchemes, strings.ToLower(scheme)) {
+			token = strings.TrimSpace(rest)
+		}
+		if mask.IsDistinctive(token) || len(token) >= minLetterToken {
+			hidden = append(hidden, mask.Secret{Value: token, Label: hiddenLabel})
+		}
 	}
 	for _, password := range passwordsIn(config) {
 		// These are never typed into a page. Masking one that is an everyday word would only spoil results.

@@ -46,7 +46,9 @@ func ReadSecrets(path string) (*Secrets, error) {
 			return nil, fmt.Errorf(
 				"%s: the secret %s is empty. If its value starts with #, put it in single quotes", path, name)
 		}
-		secrets.byName[name] = secret{value: values[name], hosts: hosts.Exact()}
+		secrets.byName[name] = secret{
+			value: values[name], hosts: hosts.Exact(), authenticator: newAuthenticator(values[name]),
+		}
 	}
 	if len(secrets.byName) == 0 {
 		return nil, fmt.Errorf("%s has no secrets. Write NAME=value and NAME_HOSTS=example.com", path)
