@@ -21,6 +21,7 @@ func environmentName(flag string) string {
 // itemStarts tells where the next item begins in lists whose items may hold commas themselves.
 var itemStarts = map[string]*regexp.Regexp{
 	"browser-arg": regexp.MustCompile(`^\s*--`), "http-auth": regexp.MustCompile(`^\s*[\w.:\[\]/-]+=[^:]*:`),
+	"header": regexp.MustCompile(`^\s*[\w.:\[\]/-]+=[\w-]+\s*:`),
 }
 
 func (l *commandLine) readEnvironment() (err error) {

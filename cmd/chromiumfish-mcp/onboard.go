@@ -97,6 +97,9 @@ func serverArguments(args []string) ([]string, tools.Config, error) {
 		slog.Warn("A password among the flags shows in the process list. " +
 			"Set CHROMIUMFISH_MCP_PROXY or CHROMIUMFISH_MCP_HTTP_AUTH in the config's env instead.")
 	}
+	if slices.Contains(in.sharedFlags, "header") {
+		slog.Warn("A header among the flags shows in the process list. If it is secret, use --config instead.")
+	}
 	args = slices.Clone(args)
 	for i := 0; i < len(args) && err == nil; i++ {
 		name, value, joined := strings.Cut(args[i], "=")
@@ -118,6 +121,6 @@ func serverArguments(args []string) ([]string, tools.Config, error) {
 }
 
 func isPath(flag *pflag.Flag, value string) bool {
-	return flag.Value.Type() == "path" || flag.Name == "upload-dir" ||
+	return flag.Value.Type() == "path" || slices.Contains([]string{"upload-dir", "ca-cert", "extension"}, flag.Name) ||
 		(flag.Name == "chrome-path" && filepath.Base(value) != value)
 }

@@ -14,6 +14,7 @@ type options struct {
 	tools.Config
 	windowSize, geolocation, proxy, pace, secrets, storageState string
 	hosts, assetHosts, uploadDirs, logins                       []string
+	headers, caCerts, extensions                                []string
 	maxDownloadMB                                               int64
 	canvasBridge                                                browser.CanvasBridge
 	configPath, onlySession                                     string
@@ -37,6 +38,7 @@ func (o *options) declare() []*flagGroup {
 		"run a headed browser under an Xvfb that the server starts and stops; Linux only")
 	engine.path(&b.ProfileDir, "profile-dir", "keep logins and the persona in this `folder`")
 	engine.path(&o.storageState, "storage-state", "load this storageState, cookies.txt or JSON cookie `file` at start")
+	engine.StringArrayVar(&o.extensions, "extension", nil, "load the unpacked extension in this `folder`; repeatable")
 	engine.Var(duration{&o.IdleTimeout, "s"}, "idle-timeout",
 		"close the browser, or end a throwaway session, after this `time` without a call, such as 10m; "+
 			"a bare number is seconds")
@@ -70,6 +72,9 @@ func (o *options) declare() []*flagGroup {
 	network.StringSliceVar(&b.Block, "block", nil, "do not load these `kinds`: images, fonts, media")
 	network.StringArrayVar(&o.logins, "http-auth", nil,
 		"answer HTTP authentication as `HOST=USER:PASSWORD`; repeatable")
+	network.StringArrayVar(&o.headers, "header", nil, "send a header to one host, as `HOST=Name:Value`; repeatable")
+	network.StringArrayVar(&o.caCerts, "ca-cert", nil,
+		"also trust the certificate authorities in this PEM or DER `file`; repeatable")
 
 	policy := newFlagGroup("Policy")
 	policy.StringVar(&o.Mode, "mode", "act", "the `mode`: read, draft (also fills fields) or act")
