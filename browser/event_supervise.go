@@ -95,7 +95,9 @@ func (in *instance) superviseResponseLocked(s *supervision, e pausedRequest) {
 		MediaType:  mediaType,
 		Attachment: strings.HasPrefix(strings.ToLower(disposition), "attachment"),
 	}
-	if e.ResponseStatusCode != http.StatusOK || (isShownAsText(mediaType) && !file.Attachment) {
+	raw, canBeRaw := s.Supervisor.(RawSupervisor)
+	isPage := isShownAsText(mediaType) && !file.Attachment && (!canBeRaw || !raw.WantsRaw())
+	if e.ResponseStatusCode != http.StatusOK || isPage {
 		in.proceed(e)
 		return
 	}

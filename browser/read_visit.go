@@ -51,6 +51,13 @@ func (p *Page) AsksPassword(ctx context.Context) (bool, error) {
 	return shown, err
 }
 
+// CanonicalLink returns the address that the main frame names as its own, or "".
+func (p *Page) CanonicalLink(ctx context.Context) (string, error) {
+	var address string
+	err := p.read(ctx, "", func(d *document) error { return d.run(ctx, &address, "canonicalLink") })
+	return address, err
+}
+
 // FailedDataRequests returns the scripts' requests of the current document that failed, and that no later request for
 // the same address made good.
 func (p *Page) FailedDataRequests() []RequestInfo {

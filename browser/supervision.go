@@ -19,6 +19,12 @@ type Supervisor interface {
 	Reads(File) bool
 }
 
+// RawSupervisor is a Supervisor that may take an answer as a File though the browser could show it.
+type RawSupervisor interface {
+	Supervisor
+	WantsRaw() bool
+}
+
 // File is an answer that a supervised page got in place of a document. It is never saved.
 type File struct {
 	URL, Name, MediaType string

@@ -23,9 +23,28 @@ type Scrape struct {
 func (s *Server) Scrape(ctx context.Context, job Scrape) (crawl.Summary, error) {
 	done := s.session.Busy()
 	defer done()
-	format, err := reader.ParseFormat(job.Format)
+	options, err := s.completeScrape(&job)
 	if err != nil {
 		return crawl.Summary{}, err
+	}
+	visitor := visit.New(s.session, options)
+	defer visitor.Close()
+	return crawl.Run(ctx, visitor, job.URLs, job.Options)
+}
+
+// PlanScrape returns what Scrape would fetch. It starts no browser.
+func (s *Server) PlanScrape(ctx context.Context, job Scrape) (crawl.Plan, error) {
+	if _, err := s.completeScrape(&job); err != nil {
+		return crawl.Plan{}, err
+	}
+	return crawl.DryRun(ctx, visit.Direct{Session: s.session}, job.URLs, job.Options)
+}
+
+// completeScrape sets a job's shape and hosts, and returns how to read its pages.
+func (s *Server) completeScrape(job *Scrape) (visit.Options, error) {
+	format, err := reader.ParseFormat(job.Format)
+	if err != nil {
+		return visit.Options{}, err
 	}
 	options := visit.Options{Format: format, MainOnly: job.MainOnly, Links: job.Options.Follow}
 	job.Options.Shape = crawl.Shape{Settings: "format " + string(format), IsJSON: format.IsJSON()}
@@ -35,11 +54,9 @@ func (s *Server) Scrape(ctx context.Context, job Scrape) (crawl.Summary, error) 
 	if job.Recipe != nil {
 		options.Recipe, job.Options.Shape, err = parseRecipe(job.Recipe)
 		if err != nil {
-			return crawl.Summary{}, fmt.Errorf("the recipe is not valid: %w", err)
+			return visit.Options{}, fmt.Errorf("the recipe is not valid: %w", err)
 		}
 	}
-	visitor := visit.New(s.session, options)
-	defer visitor.Close()
 	job.Options.Hosts = s.session.Config.Browser.Hosts
-	return crawl.Run(ctx, visitor, job.URLs, job.Options)
+	return options, nil
 }

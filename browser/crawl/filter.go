@@ -69,11 +69,6 @@ func (o *Options) chooses(url string) bool {
 	return !o.excludes(url) && (o.Filter.includes(url) || o.Filter.includes(o.pageID(url)))
 }
 
-// choosesAny is chooses for a page that may have come by a redirect.
-func (o *Options) choosesAny(url, finalURL string) bool {
-	return o.chooses(url) || o.chooses(finalURL)
-}
-
 func (o *Options) excludes(url string) bool {
 	return o.Filter.exclude != nil && (o.Filter.excludes(url) || o.Filter.excludes(o.pageID(url)))
 }

@@ -164,6 +164,7 @@ func (f *frontier) offer(j *job) bool {
 		// Another spelling of the page may be chosen.
 		f.mark(j.url, passedOver)
 		f.report.Filtered++
+		f.linksHidden = f.linksHidden || (f.previous != nil && f.previous.pages[id].hadLinks)
 		return false
 	case !resumed && f.exceedsLimits(j):
 		f.overLimit[id] = j.depth

@@ -16,7 +16,8 @@ type BadRow = urllist.BadRow
 // or bars. A table's URLs are in the column headed "url"; or else "link", "website"
 // or the like; or else the only one that holds any. Titles above the URLs, empty
 // rows and lines that start with # are skipped, as is a "# note" after a URL. A missing
-// scheme is added. It fails only if the whole input is unreadable or ambiguous.
+// scheme is added. It also reads a sitemap, and an output of [Run] without the pages that are gone.
+// It fails only if the whole input is unreadable or ambiguous.
 func ReadInput(r io.Reader) (Input, error) {
 	return urllist.Read(r, "")
 }

@@ -127,7 +127,11 @@ func (c *coordinator) finish(r result) error {
 // stamped returns a result's record with its time, hash and change, and without the data that is known or not wanted.
 func (c *coordinator) stamped(r result, id string) (rec record, err error) {
 	rec = r.record
-	if rec.wasRead() && !rec.Retry && !c.options.choosesAny(r.job.url, *rec.FinalURL) {
+	switch {
+	case !rec.wasRead() || rec.Retry:
+	case c.options.excludes(*rec.FinalURL):
+		rec = record{URL: rec.URL, Skipped: "the page redirects to " + *rec.FinalURL + ", which matches --exclude"}
+	case !c.options.chooses(r.job.url) && !c.options.chooses(*rec.FinalURL):
 		rec.keepOnlyLinks()
 	}
 	rec.Settings = c.options.Shape.Settings

@@ -21,6 +21,7 @@ function entryPoints() {
     boxedControls,
     checkDragKind,
     cancelPasskeyRequest,
+    canonicalLink,
     confirmPress,
     continueListing,
     continueSweeps,

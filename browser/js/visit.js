@@ -24,6 +24,12 @@ function linkLabel(link) {
   return squeeze(given || link.querySelector('img')?.alt);
 }
 
+/** @returns {string} the absolute address that the page names as its own, or nothing */
+function canonicalLink() {
+  const link = document.querySelector('link[rel~=canonical i][href]');
+  return link instanceof HTMLLinkElement ? link.href : '';
+}
+
 /** A form with several password fields sets a password, and one with a single field asks for it.
  * @returns {boolean} */
 function asksPassword() {

@@ -11,7 +11,7 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools"
 )
 
-// someFailed is the exit code of a run that ended with a bad row or an error record.
+// someFailed is the exit code of a run that ended with a bad row, an error record or a failed sitemap.
 const someFailed exitError = 2
 
 const maxConcurrency = 32
@@ -19,7 +19,13 @@ const maxConcurrency = 32
 type scrapeFlags struct {
 	job                             tools.Scrape
 	input, urlColumn, recipe, shard string
+	summary                         string
+	choice                          choiceFlags
 	flags                           *flagGroup
+
+	// These say how the run went.
+	report  crawl.Report
+	badRows int
 }
 
 var scrapeCommand = command{
@@ -29,8 +35,9 @@ var scrapeCommand = command{
 	setUp: func(flags *flagGroup) runner {
 		f := &scrapeFlags{flags: flags}
 		o := &f.job.Options
-		flags.path(&f.input, "input",
-			"a `file` with a URL a line, or a CSV or TSV with a URL column; - is standard input")
+		flags.Var(inputValue{pathValue{func(path string) { f.input = path }}}, "input",
+			"a `file` with a URL a line, a CSV or TSV with a URL column, a sitemap (or its URL), "+
+				"or an output of scrape; - is standard input")
 		flags.StringVar(&f.urlColumn, "url-column", "",
 			"the `column` of --input that holds the URLs: its name in the header, or its number from 1")
 		flags.path(&o.Output, "output", "the `file` to write or resume: CSV if it is a new .csv, else JSON Lines")
@@ -48,7 +55,8 @@ var scrapeCommand = command{
 			3,
 			"with --follow, how many `links` away from a start URL; 0 is no limit",
 		)
-		flags.IntVar(&o.MaxPages, "max-pages", 1000, "with --follow, how many `pages` in all; 0 is no limit")
+		flags.IntVar(&o.MaxPages, "max-pages", 1000,
+			"with --follow, how many `pages` in all, and with --sitemap if it is given; 0 is no limit")
 		flags.BoolVar(&o.FollowUnsafe, "follow-unsafe", false,
 			"with --follow, also follow links that seem to sign out or destroy something")
 		flags.BoolVar(&o.SkipSignIn, "skip-sign-in", false,
@@ -57,6 +65,10 @@ var scrapeCommand = command{
 			"try the output's failed URLs again, and replace their records")
 		flags.StringVar(&f.shard, "shard", "", "take only part `I/N` of the start URLs, such as 1/4")
 		flags.BoolVar(&o.IgnoreRobots, "ignore-robots", false, "do not obey robots.txt, for your own site")
+		f.choice.define(flags, o)
+		flags.path(&o.ChangedSince, "changed-since",
+			"an older output `file`; records then say new, changed, same (with no content) or gone")
+		flags.path(&f.summary, "summary", "also write the summary to this `file`, as JSON; - is standard output")
 		return f.run
 	},
 }
@@ -64,7 +76,7 @@ var scrapeCommand = command{
 func (f *scrapeFlags) check() error {
 	o := f.job.Options
 	switch {
-	case o.Output == "" || o.Output == "-":
+	case (o.Output == "" && !f.choice.dryRun) || o.Output == "-":
 		return errors.New("scrape needs a file to write and to resume from, as in --output pages.jsonl")
 	case o.Concurrency < 1 || o.Concurrency > maxConcurrency:
 		return fmt.Errorf("--concurrency takes a number from 1 to %d", maxConcurrency)
@@ -85,6 +97,14 @@ func (f *scrapeFlags) prepare(urls []string) (bad []crawl.BadRow, err error) {
 	if err != nil {
 		return nil, flagged("shard", err)
 	}
+	f.job.Options.Filter, err = crawl.ParseFilter(f.choice.include, f.choice.exclude)
+	if err != nil {
+		return nil, err
+	}
+	if !f.job.Options.Follow && !f.flags.Changed("max-pages") {
+		// The default guards against links without end. A sitemap has an end.
+		f.job.Options.MaxPages = 0
+	}
 	if f.recipe != "" {
 		f.job.Recipe, err = tools.ReadFile(f.recipe)
 		if err != nil {
@@ -99,7 +119,9 @@ func (f *scrapeFlags) prepare(urls []string) (bad []crawl.BadRow, err error) {
 		f.job.URLs = append(f.job.URLs, crawl.WithScheme(url))
 	}
 	f.job.URLs = append(f.job.URLs, input.URLs...)
-	if len(f.job.URLs) == 0 {
+	f.job.Options.Sitemaps = input.Sitemaps
+	f.job.Options.PartialInput = len(input.Bad) > 0
+	if len(f.job.URLs) == 0 && len(input.Sitemaps) == 0 {
 		return input.Bad, errors.New(
 			"there is no URL to read. Give URLs that start with http:// or https://, as arguments or in --input")
 	}
@@ -113,6 +135,9 @@ func (f *scrapeFlags) readInput() (crawl.Input, error) {
 	case "-":
 		return crawl.ReadInputColumn(os.Stdin, f.urlColumn)
 	}
+	if isWebAddress(f.input) {
+		return crawl.Input{Sitemaps: []string{f.input}}, nil
+	}
 	file, err := os.Open(f.input)
 	if err != nil {
 		return crawl.Input{}, err
@@ -122,7 +147,22 @@ func (f *scrapeFlags) readInput() (crawl.Input, error) {
 }
 
 func (f *scrapeFlags) run(ctx context.Context, in invocation) error {
+	if f.choice.dryRun || f.summary == "" {
+		return f.scrape(ctx, in)
+	}
+	if err := f.startSummary(); err != nil {
+		return flagged("summary", err)
+	}
+	outcome := f.scrape(ctx, in)
+	if err := newSummaryFile(f.report, f.job.Options.Output, f.badRows, outcome).save(f.summary); err != nil {
+		return flagged("summary", err)
+	}
+	return outcome
+}
+
+func (f *scrapeFlags) scrape(ctx context.Context, in invocation) error {
 	bad, err := f.prepare(in.arguments)
+	f.badRows = len(bad)
 	for _, row := range bad {
 		fmt.Fprintf(logOutput, "%s: --input, %v\n", program, row)
 	}
@@ -132,18 +172,22 @@ func (f *scrapeFlags) run(ctx context.Context, in invocation) error {
 	for _, sentence := range f.unusedFlags(in.sharedFlags) {
 		fmt.Fprintf(logOutput, "%s: %s\n", program, sentence)
 	}
+	if f.choice.dryRun {
+		return f.runDry(ctx, in.config)
+	}
 	if bar := newBar("Scraping"); bar != nil {
 		f.job.Options.Progress = func(s crawl.Summary) {
 			bar.ChangeMax(s.Total)
 			_ = bar.Set(s.Done)
 		}
 	}
-	var summary crawl.Summary
-	err = withServer(in.config, func(server *tools.Server) (err error) {
-		summary, err = server.Scrape(ctx, f.job)
+	f.job.Options.Report = func(r crawl.Report) { f.report = r }
+	err = withServer(in.config, func(server *tools.Server) error {
+		_, err := server.Scrape(ctx, f.job)
 		return err
 	})
-	if summary.Total > 0 {
+	summary := f.report
+	if summary.Elapsed > 0 {
 		printScrapeSummary(logOutput, summary, f.job.Options.Output, len(bad))
 	}
 	switch {
@@ -151,7 +195,11 @@ func (f *scrapeFlags) run(ctx context.Context, in invocation) error {
 		return errors.New("interrupted. Run the same command again to go on")
 	case err != nil:
 		return err
-	case summary.Succeeded < summary.Total || len(bad) > 0:
+	case summary.Filtered > 0 && summary.Total == summary.LinksOnly && f.shard == "":
+		fmt.Fprintf(logOutput, "%s: no page is left by --include and --exclude. A glob must match the whole address, "+
+			"as in '*/products/*'; --dry-run shows what it chooses\n", program)
+		return someFailed
+	case summary.Succeeded < summary.Total || len(bad) > 0 || len(summary.SitemapFailures) > 0:
 		return someFailed
 	}
 	return nil

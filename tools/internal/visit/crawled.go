@@ -48,6 +48,9 @@ func (v *Visitor) readCrawled(
 	if visited.Status >= http.StatusBadRequest {
 		return visited, nil
 	}
+	// A page that can't be asked is no duplicate, and fails below.
+	canonical, _ := page.CanonicalLink(ctx)
+	visited.Canonical = v.session.Mask.Text(canonical)
 	if err := v.addLinks(ctx, page, &visited); err != nil {
 		return visited, err
 	}

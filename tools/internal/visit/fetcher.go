@@ -9,7 +9,10 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/crawl"
 )
 
-var _ crawl.GatedFetcher = (*Visitor)(nil)
+var (
+	_ crawl.GatedFetcher = (*Visitor)(nil)
+	_ crawl.FileFetcher  = (*Visitor)(nil)
+)
 
 // Fetch is FetchGated with nothing held back.
 func (v *Visitor) Fetch(ctx context.Context, address string) (crawl.Page, error) {
@@ -27,22 +30,33 @@ func (v *Visitor) FetchGated(ctx context.Context, address string, gate crawl.Gat
 
 // Robots loads robots.txt as a page, so that it takes the same route and passes the same guard.
 func (v *Visitor) Robots(ctx context.Context, address string) (status int, body []byte, err error) {
-	read := func(page *browser.Page, result browser.Result) (err error) {
-		status, body, err = readRobots(ctx, page, result)
-		return err
-	}
-	anyFile := supervisor{gate: openGate{}, reads: func(browser.File) bool { return true }}
-	err = browser.Catch(func() error {
-		return v.tabs.load(ctx, loading{address: address, supervisor: anyFile, read: read})
-	})
+	status, body, err = v.loadFile(ctx, address, supervisor{gate: openGate{}})
 	if codeOf(err) == browser.CodeHostBlocked {
 		return http.StatusNotFound, nil, nil
 	}
 	return status, body, v.classify(err)
 }
 
-// readRobots reads a robots.txt that came as a page or as a file. An empty answer counts as no file.
-func readRobots(ctx context.Context, page *browser.Page, result browser.Result) (int, []byte, error) {
+// FetchFile loads a sitemap. The browser does not get to show it, which would take minutes for a large one.
+func (v *Visitor) FetchFile(ctx context.Context, address string, gate crawl.Gate) (int, []byte, error) {
+	status, body, err := v.loadFile(ctx, address, supervisor{gate: gate, raw: true})
+	return status, body, v.classify(err)
+}
+
+func (v *Visitor) loadFile(ctx context.Context, address string, s supervisor) (status int, body []byte, err error) {
+	read := func(page *browser.Page, result browser.Result) (err error) {
+		status, body, err = readSource(ctx, page, result)
+		return err
+	}
+	s.reads = func(browser.File) bool { return true }
+	err = browser.Catch(func() error {
+		return v.tabs.load(ctx, loading{address: address, supervisor: s, read: read})
+	})
+	return status, body, err
+}
+
+// readSource reads a body that came as a page or as a file. An empty answer counts as no file.
+func readSource(ctx context.Context, page *browser.Page, result browser.Result) (int, []byte, error) {
 	if crawl.IsOutage(result.Status) {
 		// The header is known even if the page can't be asked for the rest.
 		survey, _ := page.Survey(ctx)

@@ -14,6 +14,8 @@ import (
 type supervisor struct {
 	gate  crawl.Gate
 	reads func(browser.File) bool
+	// raw takes any answer as a file, and lets the browser show none.
+	raw bool
 }
 
 func (s supervisor) Admit(ctx context.Context, address string) error {
@@ -33,6 +35,8 @@ func (s supervisor) BeforeNext(ctx context.Context, address string) error {
 }
 
 func (s supervisor) Reads(file browser.File) bool { return s.reads(file) }
+
+func (s supervisor) WantsRaw() bool { return s.raw }
 
 // openGate lets everything through at once.
 type openGate struct{}

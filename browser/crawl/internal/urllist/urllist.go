@@ -1,7 +1,9 @@
-// Package urllist reads the addresses in a list or a table, as people and spreadsheets save them.
+// Package urllist reads the addresses in a list or a table, as people and spreadsheets save them, and those in a
+// sitemap or an output of scrape.
 package urllist
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -21,6 +23,8 @@ const maxInputBytes = 64 << 20
 type Input struct {
 	URLs []string // in order and as written, duplicates included, but with any missing scheme added
 	Bad  []BadRow
+	// Sitemaps are those that a sitemap index names.
+	Sitemaps []string
 }
 
 // BadRow is a row that gave no URL.
@@ -38,10 +42,15 @@ var (
 	newlines    = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )
 
-// Read reads one URL a line, or a table. column is the name of the column of URLs or its number from 1; if it is empty,
-// the input must show which that is. Read fails only if the whole input is unreadable or ambiguous.
+// Read reads one URL a line, a table, a sitemap or an output of scrape. column is the name of a table's column of URLs
+// or its number from 1; if it is empty, the input must show which that is. Read fails only if the whole input is
+// unreadable or ambiguous.
 func Read(r io.Reader, column string) (Input, error) {
-	text, err := readText(r)
+	buffered := bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), 64<<10)
+	if in, is, err := readOtherFormat(buffered, column); is {
+		return in, err
+	}
+	text, err := readText(buffered)
 	if err != nil {
 		return Input{}, err
 	}
@@ -66,7 +75,7 @@ func Read(r io.Reader, column string) (Input, error) {
 
 // readText returns the input as UTF-8, with a line feed at each line's end.
 func readText(r io.Reader) (string, error) {
-	decoded := transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	decoded := transform.NewReader(r, unicode.UTF8.NewDecoder())
 	data, err := io.ReadAll(io.LimitReader(decoded, maxInputBytes+1))
 	if err != nil {
 		return "", fmt.Errorf("the input can't be read: %w", err)
