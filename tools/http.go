@@ -96,11 +96,13 @@ func (h *httpHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		h.refuse(w, http.StatusForbidden, "origin",
 			"The server answers no browser and no other Origin. Use an MCP client or curl.")
 	case r.URL.Path == "/healthz":
+		gate.Dismiss(w)
 		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 		_, _ = fmt.Fprintln(w, "ok")
 	case r.URL.Path == "/mcp" || r.URL.Path == "/mcp/" || r.URL.Path == "/metrics":
 		h.serveHolder(w, r)
 	default:
+		gate.Dismiss(w)
 		http.Error(w, "There is nothing here. MCP is served at /mcp.", http.StatusNotFound)
 	}
 }
@@ -129,6 +131,6 @@ func (h *httpHandler) serveHolder(w http.ResponseWriter, r *http.Request) {
 
 func (h *httpHandler) refuse(w http.ResponseWriter, status int, reason, message string) {
 	h.server.countRefusal(reason)
-	w.Header().Set("Connection", "close")
+	gate.Dismiss(w)
 	http.Error(w, message, status)
 }

@@ -153,7 +153,7 @@ func TestHTTPQuestionsReachTheirOwnClient(t *testing.T) {
 			u := user{make(chan string, 1), make(chan mcp.ElicitationResponseAction, 1)}
 			c := toolstest.Dial(t, address, serverToken, append(options, client.WithElicitationHandler(u))...)
 			pending = append(pending, begin(t.Context(), c, "ask_user", args{"message": question}))
-			same(t, <-u.questions, question)
+			bodyHas(t, <-u.questions, question)
 			users = append(users, u)
 		}
 		users[1].actions <- mcp.ElicitationResponseActionDecline

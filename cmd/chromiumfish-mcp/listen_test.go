@@ -9,7 +9,6 @@ import (
 	"net/http/httptest"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
@@ -122,9 +121,8 @@ func TestListenEndsCleanlyOnASignal(t *testing.T) {
 	expect.NoError(t, err)
 	defer silent.Close()
 
-	expect.NoError(t, server.Cmd.Process.Signal(syscall.SIGTERM))
-	expect.Error(t, <-cutOff, "may have taken effect")
 	server.Stop()
+	expect.Error(t, <-cutOff, "may have taken effect")
 	if code := server.Cmd.ProcessState.ExitCode(); code != 0 || browsertest.Alive(browser) {
 		t.Errorf("the server ended with code %d, and its browser is alive: %v", code, browsertest.Alive(browser))
 	}

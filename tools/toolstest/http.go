@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -55,7 +56,7 @@ type Listener struct {
 	// Address has no path.
 	Address string
 	Cmd     *exec.Cmd
-	// Stop interrupts the server and waits until it has exited.
+	// Stop sends SIGTERM to the server and waits until it has exited.
 	Stop    func()
 	logFile string
 }
@@ -76,7 +77,7 @@ func StartListener(t testing.TB, cmd *exec.Cmd) *Listener {
 	cmd.Stderr = log
 	expect.NoError(t, cmd.Start())
 	l.Stop = sync.OnceFunc(func() {
-		_ = cmd.Process.Signal(os.Interrupt)
+		_ = cmd.Process.Signal(syscall.SIGTERM)
 		defer time.AfterFunc(30*time.Second, func() { _ = cmd.Process.Kill() }).Stop()
 		_ = cmd.Wait()
 	})

@@ -62,6 +62,10 @@ func serveOnPipes(t *testing.T) (open func(text string) net.Conn) {
 	ctx, stop := context.WithCancel(t.Context())
 	ended := make(chan error)
 	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/refused" {
+			Dismiss(w)
+			return
+		}
 		_, _ = io.ReadAll(r.Body)
 		if r.URL.Path == "/slow" {
 			select {
@@ -96,7 +100,8 @@ func TestAConnectionThatStallsIsClosed(t *testing.T) {
 	for text, limit := range map[string]time.Duration{
 		"":                          headerTimeout,
 		"GET / HTTP/1.1\r\nHost: l": headerTimeout,
-		"POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{": requestTimeout,
+		"POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{":        requestTimeout,
+		"POST /refused HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{": dismissedWait,
 		request("/"): idleTimeout,
 	} {
 		synctest.Test(t, func(t *testing.T) {

@@ -19,6 +19,7 @@ const (
 	maxHeaderBytes = 32 << 10
 	headerTimeout  = 10 * time.Second
 	requestTimeout = 30 * time.Second
+	dismissedWait  = time.Second
 	idleTimeout    = 2 * time.Minute
 	shutdownWait   = 6 * time.Second
 )
@@ -59,6 +60,13 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 		return nil
 	}
 	return err
+}
+
+// Dismiss ends the connection after the response to a request that has shown no token. net/http would wait for the
+// rest of its body, so that anybody could keep all the connections at work.
+func Dismiss(w http.ResponseWriter) {
+	w.Header().Set("Connection", "close")
+	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(dismissedWait))
 }
 
 // connections keeps their number within MaxConnections. A plain limit on accepting would let silent connections,
