@@ -23,7 +23,7 @@ import (
 var (
 	jobNames = []string{
 		"start", "first", "click", "rested", "form", "fields", "snapshot", "controls", "tools", "memory",
-		"scale", "scrape", "shell",
+		"scale", "scrape", "shell", "sessions",
 	}
 	serverNames = []string{ours, oursHuman, playwright, devtools, agentBrowser, bare, plain}
 )
@@ -32,7 +32,7 @@ var (
 type bench struct {
 	binary, peers, chrome, docs string
 	jobs, servers               []string
-	runs, pages                 int
+	runs, pages, sessionCount   int
 
 	scratch string
 	site    *site
@@ -60,11 +60,12 @@ func parseFlags() (b *bench, err error) {
 	flag.StringVar(&b.docs, "docs", "/usr/share/doc/python3.11-doc/html", "the `folder` of Python's HTML documentation")
 	flag.IntVar(&b.runs, "runs", 5, "timed runs of each job but scrape, after one warm-up")
 	flag.IntVar(&b.pages, "pages", 1000, "pages to scrape; memory is also taken at a tenth of them")
+	flag.IntVar(&b.sessionCount, "sessions", 8, "sessions, each with a client, in the job of that name")
 	subsetFlag("jobs", &b.jobs)
 	subsetFlag("servers", &b.servers)
 	flag.Parse()
-	if b.runs < 1 || b.pages < 10 || flag.NArg() > 0 {
-		return nil, errors.New("give only flags, with -runs at least 1 and -pages at least 10")
+	if b.runs < 1 || b.sessionCount < 1 || b.pages < 10 || flag.NArg() > 0 {
+		return nil, errors.New("give only flags, with -runs and -sessions at least 1 and -pages at least 10")
 	}
 	if b.chrome == "" {
 		b.chrome, err = download.SystemBrowser()

@@ -3,9 +3,11 @@ package main
 import (
 	"fmt"
 	"log/slog"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -64,6 +66,23 @@ func resident(roots ...int) (own, tree float64) {
 		}
 	}
 	return own, tree
+}
+
+// proportionalBelow returns the megabytes of the processes under root, with each shared page divided among those
+// that map it. Only Linux tells that, and elsewhere it is NaN.
+func proportionalBelow(root int) (megabytes float64) {
+	if runtime.GOOS != "linux" {
+		return math.NaN()
+	}
+	for _, pid := range browsertest.Descendants(root, "") {
+		// A process that has just ended has no file, and counts as nothing.
+		text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", pid))
+		_, rest, _ := strings.Cut(string(text), "\nPss:")
+		var kilobytes float64
+		_, _ = fmt.Sscan(rest, &kilobytes)
+		megabytes += kilobytes * 1024 / 1e6
+	}
+	return megabytes
 }
 
 // awaitExit waits until the processes have ended, so that none takes time from the next turn. It kills those that stay.

@@ -20,13 +20,14 @@ const callTimeout = 3 * time.Minute
 
 type object = map[string]any
 
-// session is a running server with a client on its standard streams. One goroutine uses it at a time.
+// session is a running server with a client on its standard streams, or one client of a listener. One goroutine uses
+// it at a time.
 type session struct {
 	dialect
 	dir       string
 	cmd       *exec.Cmd
 	input     io.Closer
-	transport *transport.Stdio
+	transport transport.Interface
 	started   time.Time
 	lastID    int64
 	// returned counts the bytes of text in the tools' results.
