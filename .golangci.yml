@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [clients, dist, live, long, soak]
+  build-tags: [clients, conformance, dist, live, long, soak]
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, errorlint, gocritic, lll, misspell, nolintlint, revive, unconvert, unparam]

@@ -6,6 +6,7 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
 NODE := browser/browsertest/node
 PEERS := browser/browsertest/peers
 CLIENTS := browser/browsertest/clients
+CHECKERS := browser/browsertest/conformance
 GORELEASER := $(TOOLS)/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
 PACK := go run ./cmd/pack dist LICENSE NOTICE bin/THIRD_PARTY_LICENSES.txt
 SCRIPTS := '**/*.{js,mjs}' '!**/testdata/**'
@@ -13,7 +14,7 @@ GO_TEST := go test -race -vet=off -timeout 15m
 FIRST_HALF := '^Test[A-E]'
 
 .PHONY: build setup demo test test-long test-live lint compat format docs fuzz soak bench bench-stealth bench-articles dist
-.PHONY: dist-local test-dist test-clients
+.PHONY: dist-local test-dist test-clients test-conformance
 .PHONY: test-tools-first test-tools-second test-others
 
 build:
@@ -81,7 +82,7 @@ fuzz:
 	for p in internal/selector internal/keys internal/glob guard; do go test -run NONE -fuzz . -fuzztime 20s ./browser/$$p || exit 1; done
 
 soak: setup
-	go test -tags soak -count 1 -timeout 30m -run Soak -v ./tools
+	go test -tags soak -count 1 -timeout 30m -run Soak -v ./tools $(ARGS)
 
 bench: build
 	@.ci/setup bench
@@ -118,3 +119,9 @@ test-dist: $(CLIENTS)/node_modules
 test-clients: $(CLIENTS)/node_modules
 	@.ci/setup clients
 	go test -tags clients -count 1 -run RealClient -exec $(CURDIR)/.ci/loopback-only -v ./cmd/chromiumfish-mcp
+
+# Linux only, for the same reason. The checkers need Node.js 22 or later.
+test-conformance: $(CHECKERS)/node_modules
+	@.ci/setup clients
+	@node -e 'process.exit(parseInt(process.versions.node) < 22 ? 1 : 0)' || { echo "Please install Node.js 22 or later" >&2; exit 1; }
+	go test -tags conformance -count 1 -run Conformance -exec $(CURDIR)/.ci/loopback-only -v ./cmd/chromiumfish-mcp
