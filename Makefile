@@ -1,6 +1,7 @@
 export TOOLS ?= $(HOME)/.cache/chromiumfish-mcp-dev
 export LINT_VERSION := 2.12.2
 export GORELEASER_VERSION := 2.11.2
+export NATS_VERSION := 2.14.10
 # The linter's cache names files by full path, so checkouts must not share one.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
 NODE := browser/browsertest/node
@@ -15,6 +16,7 @@ FIRST_HALF := '^Test[A-E]'
 
 .PHONY: build setup demo test test-long test-live lint compat format docs fuzz soak bench bench-stealth bench-articles dist
 .PHONY: dist-local test-dist test-clients test-conformance
+.PHONY: bench-fleet
 .PHONY: test-tools-first test-tools-second test-others
 
 build:
@@ -93,6 +95,11 @@ bench-stealth: build
 	@.ci/setup bench
 	@$(MAKE) -s $(NODE)/node_modules $(PEERS)/node_modules
 	go run ./cmd/bench-stealth -server bin/chromiumfish-mcp -peers $(PEERS) $(ARGS)
+
+# A coordinator, a broker and workers that load nothing. A million URLs take some minutes.
+bench-fleet:
+	@.ci/setup nats
+	go test -run NONE -bench Fleet -benchtime $(or $(URLS),1000000)x -timeout 1h ./browser/crawl
 
 # PAGES is a folder of saved articles, as docs/performance.md describes.
 bench-articles: build

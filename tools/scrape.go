@@ -17,6 +17,8 @@ type Scrape struct {
 	Format   string
 	MainOnly bool
 	Recipe   []byte
+	// Queue, if it has a URL, has the pages loaded by the workers on that broker.
+	Queue crawl.Queue
 }
 
 // Scrape crawls with no model, under the server's guards.
@@ -26,6 +28,9 @@ func (s *Server) Scrape(ctx context.Context, job Scrape) (crawl.Summary, error) 
 	options, err := s.completeScrape(&job)
 	if err != nil {
 		return crawl.Summary{}, err
+	}
+	if job.Queue.URL != "" {
+		return scrapeOnFleet(ctx, job)
 	}
 	visitor := visit.New(s.session, options)
 	defer visitor.Close()

@@ -76,7 +76,7 @@ func (c *coordinator) hasTurns() bool {
 // advance serves one host's turn, or waits for the next thing to happen.
 func (c *coordinator) advance(ctx context.Context) error {
 	var nextTurn <-chan time.Time
-	if c.inFlight < max(c.options.Concurrency, 1) {
+	if c.inFlight < c.capacity() {
 		h, j := c.schedule.due()
 		switch {
 		case h != nil:
@@ -98,6 +98,7 @@ func (c *coordinator) advance(ctx context.Context) error {
 	case ask := <-c.questions:
 		ask(ctx)
 	case <-nextTurn:
+	case <-c.resized():
 	case <-ctx.Done():
 	}
 	return nil

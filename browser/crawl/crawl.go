@@ -7,6 +7,7 @@
 // paces each host; and the rules of each robots.txt. It asks a [Fetcher] for pages, and hands each record to a sink.
 // Politeness is kept per host, so it holds only if a single place decides when a request may start.
 // A [GatedFetcher] asks it too, through a [Gate], before each redirect and each further page of a list.
+// A [Fleet] is the Fetcher that leaves the loading to each [Worker] on a broker.
 //
 // # Running again
 //

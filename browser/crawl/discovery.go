@@ -21,7 +21,7 @@ func (c *coordinator) runTasks(ctx context.Context, tasks []task) error {
 	return c.work(ctx, func(ctx context.Context) {
 		c.inFlight++
 		go func() {
-			err := runAll(ctx, tasks, max(c.options.Concurrency, 1))
+			err := runAll(ctx, tasks, c.tasksAtOnce())
 			c.completions <- func() error { return err }
 		}()
 	})

@@ -23,7 +23,7 @@ type Page struct {
 	Challenge  string   // the vendor, if this is a challenge page
 
 	// Captured holds the answers to the page's own requests that a recipe asked for. It is written unless empty.
-	Captured json.RawMessage
+	Captured json.RawMessage `json:",omitempty"`
 	// Warnings tell of values that could not be read, and are null.
 	Warnings []string
 

@@ -91,15 +91,21 @@ func (g gate) Allow(ctx context.Context, url string) error {
 }
 
 func (g gate) Wait(ctx context.Context, url string) error {
+	at, err := g.turn(ctx, url)
+	if err != nil {
+		return err
+	}
+	return wait.Pause(ctx, time.Until(at))
+}
+
+// turn reserves a request to the address's host, and returns when that may start.
+func (g gate) turn(ctx context.Context, url string) (time.Time, error) {
 	target, err := newJob(url)
 	if err != nil {
-		return Permanent(err)
+		return time.Time{}, Permanent(err)
 	}
 	got := g.ask(ctx, func(context.Context) answer { return g.c.reserve(target) })
-	if got.err != nil {
-		return got.err
-	}
-	return wait.Pause(ctx, time.Until(got.at))
+	return got.at, got.err
 }
 
 // judge decides on an address, or has its robots.txt fetched. That request takes no place among those allowed at once,

@@ -23,6 +23,9 @@ func (c *coordinator) refusal(j *job, rules *robots) (_ refusalError, refused bo
 		refusal.code = codeHost
 		refusal.reason = j.host + " is not an allowed host; add it with --allowed-host"
 	case !rules.fresh():
+	case errors.As(rules.unreadable, &refusal):
+		// Every worker of a Fleet has refused the host.
+		refusal.address = j.url
 	case rules.unreadable != nil:
 		refusal.code = codeFetch
 		refusal.reason = "robots.txt can't be read, so the site is off limits for now: " + rules.unreadable.Error()

@@ -71,6 +71,9 @@ func (c *coordinator) fetchFailed(h *host, j *job, err error) error {
 			// An excluded sign-in page must not hide a login that has expired.
 			return c.holdSignIn(r, signInSuspect{page: pageKey(refusal.address), redirected: true, named: true})
 		}
+	case refused && refusal.address == j.url:
+		r.record = failedRecord(j, refusal.code, refusal.reason)
+		r.record.Retry = refusal.passing
 	case refused:
 		r.record = failedRecord(j, refusal.code, "the page redirects, and "+refusal.Error())
 		r.record.Retry = refusal.passing

@@ -28,6 +28,16 @@ type FileFetcher interface {
 	FetchFile(ctx context.Context, url string, gate Gate) (status int, body []byte, err error)
 }
 
+func fetchFile(ctx context.Context, f Fetcher, address string, g Gate) (status int, body []byte, err error) {
+	if files, ok := f.(FileFetcher); ok {
+		return files.FetchFile(ctx, address, g)
+	}
+	if err := g.Wait(ctx, address); err != nil {
+		return 0, nil, err
+	}
+	return f.Robots(ctx, address)
+}
+
 // errNoFile is the error for an answer such as 404 or 403.
 var errNoFile = errors.New("the site does not give it")
 
@@ -217,11 +227,7 @@ func (w *sitemapWalk) fetchOnce(ctx context.Context, address string) (body []byt
 	}
 	var status int
 	panicked := fault.Catch(func() error {
-		if files, ok := w.gate.c.fetcher.(FileFetcher); ok {
-			status, body, err = files.FetchFile(ctx, address, w.gate)
-		} else if err = w.gate.Wait(ctx, address); err == nil {
-			status, body, err = w.gate.c.fetcher.Robots(ctx, address)
-		}
+		status, body, err = fetchFile(ctx, w.gate.c.fetcher, address, w.gate)
 		return nil
 	})
 	switch {

@@ -48,7 +48,7 @@ type invocation struct {
 func commands() []command {
 	return []command{
 		serveCommand, scrapeCommand, replayCommand, installCommand, personaCommand, onboardCommand(), doctorCommand,
-		callCommand, startCommand(), stopCommand, skillCommand,
+		callCommand, startCommand(), stopCommand, skillCommand, workerCommand,
 	}
 }
 

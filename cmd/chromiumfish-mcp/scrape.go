@@ -69,6 +69,7 @@ var scrapeCommand = command{
 		flags.path(&o.ChangedSince, "changed-since",
 			"an older output `file`; records then say new, changed, same (with no content) or gone")
 		flags.path(&f.summary, "summary", "also write the summary to this `file`, as JSON; - is standard output")
+		f.declareQueue()
 		return f.run
 	},
 }
@@ -78,7 +79,7 @@ func (f *scrapeFlags) check() error {
 	switch {
 	case (o.Output == "" && !f.choice.dryRun) || o.Output == "-":
 		return errors.New("scrape needs a file to write and to resume from, as in --output pages.jsonl")
-	case o.Concurrency < 1 || o.Concurrency > maxConcurrency:
+	case o.Concurrency < 1 || (o.Concurrency > maxConcurrency && f.job.Queue.URL == ""):
 		return fmt.Errorf("--concurrency takes a number from 1 to %d", maxConcurrency)
 	case o.Rate < 0 || math.IsNaN(o.Rate) || o.MaxDepth < 0 || o.MaxPages < 0:
 		return errors.New("--rate, --max-depth and --max-pages take no negative number; 0 is no limit")
@@ -93,6 +94,7 @@ func (f *scrapeFlags) prepare(urls []string) (bad []crawl.BadRow, err error) {
 	if err := f.check(); err != nil {
 		return nil, err
 	}
+	f.followFleet()
 	f.job.Options.Shard, err = crawl.ParseShard(f.shard)
 	if err != nil {
 		return nil, flagged("shard", err)

@@ -31,6 +31,8 @@ func (f *scrapeFlags) unusedFlags(shared []string) []string {
 	hasSitemaps := f.job.Options.FindSitemaps || len(f.job.Options.Sitemaps) > 0
 	note(!f.job.Options.Follow && !hasSitemaps, "without --follow", "max-pages")
 	note(f.choice.dryRun, "with --dry-run", "summary")
+	note(f.job.Queue.URL == "", "without --queue", queueOnlyFlags...)
+	note(f.job.Queue.URL != "" && !f.choice.dryRun, "with --queue; give it to the workers", workerFlags(shared)...)
 	note(true, "on scrape", serverOnlyFlags...)
 	return sentences
 }
