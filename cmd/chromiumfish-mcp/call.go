@@ -196,6 +196,9 @@ func (r toolResult) print(tool string) error {
 	if json.NewDecoder(strings.NewReader(text)).Decode(&failure) != nil || failure.Code == "" {
 		return fmt.Errorf("%s failed", tool)
 	}
+	if failure.Code == "unknown_tool" {
+		return fmt.Errorf("%s is not in the server's --toolset. call --help lists the tools that are", tool)
+	}
 	return fmt.Errorf("%s failed: %s", tool, failure.Code)
 }
 

@@ -173,6 +173,7 @@ func TestShellTellsWhichServerRuns(t *testing.T) {
 	help := u.ok("call", "--help")
 	has(t, help, "list_sessions")
 	lacks(t, help, "batch")
+	has(t, u.fails("call", "browser_snapshot"), "not in the server's --toolset")
 
 	has(t, u.ok("start", "--allowed-host=shop.localhost", "--config", config), "already running")
 	has(t, u.fails("start", "--config", config), "already running", "differs in --allowed-host.")

@@ -82,7 +82,9 @@ func (f Folder) Serve(ctx context.Context, service Service) error {
 		slots <- struct{}{}
 		conn, err := listener.Accept()
 		if err != nil {
-			slog.Info("The background server takes no more calls.", "cause", err)
+			if ctx.Err() == nil {
+				slog.Error("The socket has failed, so the server ends.", "error", err)
+			}
 			break
 		}
 		workers.Go(func() {
@@ -92,6 +94,7 @@ func (f Folder) Serve(ctx context.Context, service Service) error {
 	}
 	stop()
 	workers.Wait()
+	slog.Info("The background server is stopping.")
 	return s.close()
 }
 
