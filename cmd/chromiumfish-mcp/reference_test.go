@@ -128,6 +128,6 @@ const referenceTail = `
 | Code | Meaning |
 |---|---|
 | 0 | Success. The server also ends with 0 at the end of its input, and on SIGINT, SIGTERM or SIGHUP |
-| 1 | A refused command line or a failure, with the cause on standard error; a failed check of ´doctor´; a failed ´call´ |
+| 1 | A refused command line or a failure, with the cause on standard error; or a failed ´call´ or ´doctor´ check |
 | 2 | ´scrape´ ran to its end, but some rows or pages failed |
 `

@@ -152,7 +152,8 @@ func TestShellHelpAndMistakesStartNoServer(t *testing.T) {
 
 	skill := u.ok("skill")
 	has(t, skill, "---\nname: chromiumfish-mcp\ndescription: ")
-	for _, example := range regexp.MustCompile(`(?m)^chromiumfish-mcp call (\w+)(.*)`).FindAllStringSubmatch(skill, -1) {
+	examples := regexp.MustCompile(`(?m)^chromiumfish-mcp call (\w+)(.*)`)
+	for _, example := range examples.FindAllStringSubmatch(skill, -1) {
 		has(t, u.ok("call", example[1], "--help"), regexp.MustCompile(`--[\w.]+`).FindAllString(example[2], -1)...)
 	}
 }

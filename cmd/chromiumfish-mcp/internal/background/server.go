@@ -46,7 +46,7 @@ type Service struct {
 }
 
 // lifeLock is never released, so that whoever gets it next knows that this process has ended.
-var lifeLock *flock.Flock
+var lifeLock *flock.Flock //nolint:unused // The garbage collector would close a lock that nothing refers to.
 
 type server struct {
 	Service
