@@ -51,9 +51,16 @@ func (p *Page) act(ctx context.Context, do func(*action) error) (Result, error) 
 	if err := locked(p.b, p.obstacleLocked); err != nil {
 		return Result{}, err
 	}
+	endLease, err := p.leaseGuard(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	defer endLease()
+	endScreening := p.in.screenNewTabs()
+	defer endScreening()
 	a := p.newAction()
 	defer a.end()
-	err := do(a)
+	err = do(a)
 	return a.finish(ctx, err)
 }
 
@@ -81,7 +88,10 @@ func (a *action) end() {
 	for _, d := range a.intercepting {
 		d.session.Post(proto.PageSetInterceptFileChooserDialog{})
 	}
-	a.page.b.update(func() { a.page.action = nil })
+	a.page.b.update(func() {
+		a.page.action = nil
+		a.page.reviewSharingLocked()
+	})
 }
 
 // target finds the element to act on and starts watching its frame.
@@ -122,6 +132,9 @@ func (a *action) finish(ctx context.Context, err error) (Result, error) {
 	}
 	if lostContact(ctx, err) {
 		return Result{}, fault.From(err, Unknown)
+	}
+	if err == nil && locked(a.page.b, a.page.hasLeftSharingLocked) {
+		return locked(a.page.b, a.reportLeavingLocked), nil
 	}
 	result := a.report(ctx)
 	// That the input never arrived explains any other failure.

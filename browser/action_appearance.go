@@ -48,7 +48,7 @@ func (p *Page) EmulateMedia(ctx context.Context, m Media) error {
 
 // checkMedia refuses the overrides that ChromiumFish accepts and ignores.
 func (in *instance) checkMedia(m Media) error {
-	if in.identity.Engine != persona.ChromiumFish {
+	if in.connection.Build.Engine != persona.ChromiumFish {
 		return nil
 	}
 	for _, feature := range []struct{ name, asked, pinned string }{
@@ -78,6 +78,10 @@ func (p *Page) childSessionsLocked() []wire.Session {
 // ResizeViewport sizes the real window around a viewport, as nearly as a window on the persona's screen can be.
 // It returns the viewport that the page then has.
 func (p *Page) ResizeViewport(ctx context.Context, wanted persona.Size) (persona.Size, error) {
+	if p.in.isAttached() {
+		return persona.Size{}, fault.Errorf(fault.Unsupported,
+			"an attached browser's windows are the user's, so nothing was resized. Ask the user to do that")
+	}
 	if p.in.isPhone() {
 		return persona.Size{}, fault.Invalidf(
 			"a phone's window can't be resized. The user can start the server with another --persona-os")

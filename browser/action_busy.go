@@ -74,8 +74,8 @@ func (p *Page) unansweredLocked() []*request {
 // CloseWithCare is Close for a page that may hold someone's work. As the quick way out of a page that hangs, it
 // gives a running script only closeGrace, and leaves a notice if that was too little.
 func (p *Page) CloseWithCare(ctx context.Context) error {
-	// The browser would hold the ping back during a navigation.
-	if locked(p.b, func() bool { return p.main.pending != "" }) {
+	// The browser would hold the ping back during a navigation. A tab of the user's is refused as it is.
+	if locked(p.b, func() bool { return p.main.pending != "" || p.shared }) {
 		return p.Close(ctx)
 	}
 	err := p.letScriptFinish(ctx, closeGrace)

@@ -101,12 +101,18 @@ func (in *instance) forgetLocked(why string) {
 	for _, p := range in.listedLocked() {
 		lost = append(lost, fmt.Sprintf("%s (%.100s)", p.id, p.main.url))
 	}
-	if why == "" || len(lost) == 0 {
+	if why == "" {
+		return
+	}
+	if len(lost) == 0 {
+		if in.isAttached() {
+			b.notifyLocked(why + ".")
+		}
 		return
 	}
 	lost = lost[:min(len(lost), maxNamedLosses)]
 	b.loss = fmt.Sprintf("%s. These pages and their refs are gone: %s.", why, strings.Join(lost, ", "))
-	if b.config.ProfileDir == "" {
+	if b.config.ProfileDir == "" && !in.isAttached() {
 		b.loss += " So are cookies and logins."
 	}
 }

@@ -14,6 +14,8 @@ import (
 
 // Config says which browser to run and what it may do. Its zero value works.
 type Config struct {
+	// Attach, if set, is a running browser to use. None is started then, and it gets no persona.
+	Attach *Attach
 	// Engine is auto (or empty), chromiumfish or system. Path, if set, is the binary to use.
 	Engine string
 	Path   string

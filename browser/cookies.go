@@ -61,7 +61,7 @@ func (c cdpCookie) toCookie() Cookie {
 	return converted
 }
 
-// cookies returns all cookies, by domain, name and path.
+// cookies returns the cookies that calls may see, by domain, name and path.
 func (in *instance) cookies(ctx context.Context) ([]Cookie, error) {
 	var reply struct{ Cookies []cdpCookie }
 	if err := in.call(ctx, proto.StorageGetCookies{}, &reply); err != nil {
@@ -74,7 +74,7 @@ func (in *instance) cookies(ctx context.Context) ([]Cookie, error) {
 	slices.SortFunc(cookies, func(a, b Cookie) int {
 		return cmp.Or(cmp.Compare(a.Domain, b.Domain), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Path, b.Path))
 	})
-	return cookies, nil
+	return in.reachableCookies(cookies), nil
 }
 
 func (in *instance) setCookies(ctx context.Context, cookies []Cookie) error {

@@ -38,12 +38,14 @@ type Download struct {
 	Bytes int64  `json:"bytes"`
 	// State is in_progress, completed, too_large or failed.
 	State string `json:"state"`
+	// Note says why a whole file has no Path.
+	Note string `json:"note,omitempty"`
 
 	// guid is the browser's name for the file.
 	guid string
 	// pageID is the browser's name for the page that began the download, if that is known.
 	pageID string
-	// written is the path that the browser writes to.
+	// written is the path that the browser writes to, or empty if it chooses that itself.
 	written string
 	// ending is the state that the download is to take once its files have been dealt with, off the mutex.
 	ending string
@@ -121,6 +123,9 @@ func (b *Browser) abandonDownloadLocked(d *Download, state string) {
 
 // removePartialDownload removes what the browser wrote. Either file may be missing.
 func removePartialDownload(written string) {
+	if written == "" {
+		return
+	}
 	_ = os.Remove(written)
 	_ = os.Remove(written + ".crdownload")
 }

@@ -2,7 +2,9 @@ package browser
 
 import (
 	"context"
+	"mime"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -35,11 +37,23 @@ func (e pausedRequest) isInlinePDF() bool {
 	return strings.HasPrefix(contentType, "application/pdf") && !strings.HasPrefix(disposition, "attachment")
 }
 
+// isDownload says whether the paused response is one that the browser would surely save and not show.
+func (e pausedRequest) isDownload() bool {
+	mediaType, _, _ := mime.ParseMediaType(e.responseHeader("Content-Type"))
+	disposition := strings.ToLower(e.responseHeader("Content-Disposition"))
+	saved := []string{"application/octet-stream", "application/zip", "text/csv"}
+	return strings.HasPrefix(disposition, "attachment") || slices.Contains(saved, mediaType)
+}
+
 // onDocumentResponse saves a PDF that a page is about to show, since the viewer hides its bytes from us.
 // It stops a redirect to another program.
 func (in *instance) onDocumentResponse(f *frame, e pausedRequest) {
 	if f != nil && f.parent == nil && f.page.supervision != nil {
 		in.superviseResponseLocked(f.page.supervision, e)
+		return
+	}
+	if f != nil && f.page.isUsersTurnLocked() {
+		in.proceed(e)
 		return
 	}
 	if address := e.externalRedirect(); address != "" {
@@ -50,11 +64,13 @@ func (in *instance) onDocumentResponse(f *frame, e pausedRequest) {
 		return
 	}
 	canSave := f != nil && f.parent == nil && e.ResponseStatusCode == 200 && in.config.OutputDir != ""
-	if !canSave || (!e.isInlinePDF() && !f.page.savesAll) {
+	// An attached browser would save a file among the user's own downloads.
+	isDownload := in.isAttached() && e.isDownload()
+	if !canSave || (!e.isInlinePDF() && !f.page.savesAll && !isDownload) {
 		in.proceed(e)
 		return
 	}
-	show := !f.page.savesAll
+	show := !f.page.savesAll && !isDownload
 	in.b.spawn(func() { f.page.captureResponse(e, show) }, func() { in.abort(e) })
 }
 
@@ -72,11 +88,11 @@ func (p *Page) captureResponse(e pausedRequest, show bool) {
 	defer stop()
 	id := proto.FetchRequestID(e.RequestID)
 	var taken struct{ Stream string }
-	if err := in.root.Call(ctx, proto.FetchTakeResponseBodyAsStream{RequestID: id}, &taken); err != nil {
+	if err := e.session.Call(ctx, proto.FetchTakeResponseBodyAsStream{RequestID: id}, &taken); err != nil {
 		in.proceed(e)
 		return
 	}
-	body, closeStream := openStream(ctx, in.root, taken.Stream)
+	body, closeStream := openStream(ctx, e.session, taken.Stream)
 	defer closeStream()
 	name := fileName(e.responseHeader("Content-Disposition"), e.Request.URL, e.responseHeader("Content-Type"))
 	saved, err := p.save(name, body)
@@ -94,7 +110,7 @@ func (p *Page) captureResponse(e pausedRequest, show bool) {
 			r.PDFPath = saved.Path
 		}
 	})
-	in.root.Post(wire.Command{Method: "Fetch.fulfillRequest", Params: wire.Params{
+	e.session.Post(wire.Command{Method: "Fetch.fulfillRequest", Params: wire.Params{
 		"requestId":       id,
 		"responseCode":    200,
 		"responseHeaders": e.ResponseHeaders,

@@ -40,6 +40,8 @@ func (p *Page) dialogPolicyLocked(dialogType string) string {
 	unattended := p.background || p.discarded
 	asksToLeave := dialogType == "beforeunload"
 	switch {
+	case p.isUsersTurnLocked() && !p.leaving:
+		return "ask"
 	case asksToLeave && (p.forced || unattended):
 		return "accept"
 	case !asksToLeave && (p.leaving || unattended):

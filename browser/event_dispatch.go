@@ -32,6 +32,28 @@ func onPage[E any](handle func(*Page, wire.Session, E)) eventHandler {
 	}
 }
 
+// onRequestPaused notes which session has paused a request, since only that one can let it go on.
+func onRequestPaused(in *instance, _ *Page, event wire.Event) {
+	e, ok := decodeEvent[pausedRequest](event)
+	if !ok {
+		return
+	}
+	e.session = in.conn.Session(event.SessionID)
+	if in.isAttached() && event.SessionID == "" {
+		in.onScreened(e)
+		return
+	}
+	in.onPaused(e)
+}
+
+// onChallenge does the same for a request that needs a login.
+func onChallenge(in *instance, p *Page, event wire.Event) {
+	if e, ok := decodeEvent[authEvent](event); ok {
+		e.session = in.conn.Session(event.SessionID)
+		in.onAuthRequired(p, e)
+	}
+}
+
 func decodeEvent[E any](event wire.Event) (params E, ok bool) {
 	if len(event.Params) == 0 {
 		return params, true
@@ -47,10 +69,16 @@ var eventHandlers = map[string]eventHandler{
 	wire.Closed:                 onBrowser((*instance).onClosed),
 	"Target.attachedToTarget":   (*instance).onAttached,
 	"Target.detachedFromTarget": onBrowser((*instance).onDetached),
-	"Fetch.requestPaused":       onBrowser((*instance).onPaused),
-	"Fetch.authRequired":        onBrowser((*instance).onAuthRequired),
+	"Fetch.requestPaused":       onRequestPaused,
+	"Fetch.authRequired":        onChallenge,
 	"Browser.downloadWillBegin": onBrowser((*instance).onDownloadBegin),
 	"Browser.downloadProgress":  onBrowser((*instance).onDownloadProgress),
+
+	"Target.targetCreated":     onBrowser((*instance).onTabSeen),
+	"Target.targetInfoChanged": onBrowser((*instance).onTabSeen),
+	"Target.targetDestroyed":   onBrowser((*instance).onTabClosed),
+	"Page.downloadWillBegin":   onPage((*Page).onPageDownloadBegin),
+	"Page.downloadProgress":    onPage((*Page).onPageDownloadProgress),
 
 	"Inspector.targetCrashed":       onPage((*Page).onCrashed),
 	"Page.frameAttached":            onPage((*Page).onFrameAttached),
@@ -98,6 +126,11 @@ func (in *instance) dispatch(handle eventHandler, event wire.Event) {
 		if err == nil {
 			return
 		}
+		if p == nil && in.isAttached() {
+			in.b.spawn(in.shutDown, nil)
+			in.forgetLocked(fmt.Sprintf("The connection to the attached browser was closed, as %v", err))
+			return
+		}
 		if p == nil {
 			in.root.Post(proto.BrowserClose{})
 			in.forgetLocked(fmt.Sprintf("The browser was closed, as %v", err))
@@ -108,4 +141,10 @@ func (in *instance) dispatch(handle eventHandler, event wire.Event) {
 	})
 }
 
-func (in *instance) onClosed(struct{}) { in.forgetLocked("The browser exited unexpectedly") }
+func (in *instance) onClosed(struct{}) {
+	if in.isAttached() {
+		in.forgetLocked(fmt.Sprintf("The attached browser at %s went away", in.config.Attach))
+		return
+	}
+	in.forgetLocked("The browser exited unexpectedly")
+}

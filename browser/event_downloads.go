@@ -52,6 +52,10 @@ func (in *instance) onDownloadProgress(e downloadProgressEvent) {
 		b.abandonDownloadLocked(d, downloadTooLarge)
 	case e.State == "canceled":
 		b.abandonDownloadLocked(d, downloadFailed)
+	case e.State == "completed" && in.isAttached():
+		d.ending = downloadCompleted
+		d.State = downloadCompleted
+		d.Note = "The attached browser has saved it in its own download folder, not in the output folder."
 	case e.State == "completed":
 		b.completeDownloadLocked(d)
 	}

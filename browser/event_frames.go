@@ -44,6 +44,10 @@ func (p *Page) onNavigationRequested(_ wire.Session, e frameEvent) {
 	if p.in.config.NoSubmit && (byForm || e.Disposition == "currentTab") {
 		f.navigations.announce(e.URL, byForm)
 	}
+	if e.Disposition == "newTab" || e.Disposition == "newWindow" {
+		p.linkInNewTab.url = e.URL
+		p.linkInNewTab.clicked = time.Now()
+	}
 	a := p.action
 	switch {
 	case !strings.HasPrefix(e.URL, "http"):
@@ -81,6 +85,7 @@ func (p *Page) onNavigationStarted(_ wire.Session, e frameEvent) {
 
 type navigatedEvent struct {
 	Frame struct{ ID, ParentID, LoaderID, Name, URL, URLFragment, UnreachableURL string }
+	Type  string
 }
 
 // onNavigated follows a frame to its next document.
@@ -101,6 +106,9 @@ func (p *Page) onNavigated(session wire.Session, e navigatedEvent) {
 		f.pending = ""
 	}
 	f.requested = time.Time{}
+	if e.Type == "BackForwardCacheRestore" {
+		f.restoreLocked(session)
+	}
 	p.dropRequestsLocked(f)
 	if f != p.main {
 		return
@@ -114,7 +122,7 @@ func (p *Page) onNavigated(session wire.Session, e navigatedEvent) {
 	p.forced = false
 	p.chooser = nil
 	p.refs.retire()
-	p.in.noteOriginLocked(f.url)
+	p.noteOwnOriginLocked()
 	p.useSeedLocked()
 	p.hideIfExtensionLocked(f.url)
 	p.in.renewOverridesLocked()
@@ -126,6 +134,7 @@ func (p *Page) onNavigatedWithin(_ wire.Session, e frameEvent) {
 		f.url = keptURL(e.URL)
 		f.requested = time.Time{}
 		f.doc.moves++
+		f.page.reviewSharingLocked()
 	}
 }
 

@@ -16,7 +16,7 @@ var blockableKinds = map[string]string{"images": "Image", "fonts": "Font", "medi
 
 // interception pauses requests at the browser itself, which sees every target's and every redirect hop.
 // Each pause costs a few milliseconds, so it asks only for those that the configuration needs, and with
-// allDocuments for every document.
+// allDocuments for every document. In an attached browser it goes to each of our pages and frames instead.
 func (in *instance) interception(allDocuments bool) proto.Request {
 	c := in.config
 	patterns := []wire.Params{{"resourceType": "Document", "requestStage": "Response"}}
@@ -39,8 +39,17 @@ func (in *instance) interception(allDocuments bool) proto.Request {
 		patterns = append(patterns, wire.Params{"urlPattern": "http*://127.0.0.1*"})
 	}
 	return wire.Command{
-		Method: "Fetch.enable", Params: wire.Params{"patterns": patterns, "handleAuthRequests": c.answersChallenges()},
+		Method: "Fetch.enable",
+		Params: wire.Params{"patterns": patterns, "handleAuthRequests": c.answersChallenges() || in.isAttached()},
 	}
+}
+
+// interceptAllDocuments has every request for a document paused. Our pages in an attached browser have that already.
+func (in *instance) interceptAllDocuments(ctx context.Context) error {
+	if in.isAttached() {
+		return nil
+	}
+	return in.call(ctx, in.interception(true), nil)
 }
 
 type pausedRequest struct {
@@ -56,6 +65,8 @@ type pausedRequest struct {
 		Name  string `json:"name"`
 		Value string `json:"value"`
 	}
+	// session is the one that has paused the request.
+	session wire.Session
 }
 
 func (in *instance) proceed(e pausedRequest) {
@@ -63,12 +74,12 @@ func (in *instance) proceed(e pausedRequest) {
 	if e.ResponseStatusCode == 0 && e.ResponseErrorReason == "" {
 		command.Headers = in.config.headersFor(e.Request.URL, e.Request.Headers)
 	}
-	in.root.Post(command)
+	e.session.Post(command)
 }
 
 // abort leaves the page as it is, where any other failure would put an error page in its place.
 func (in *instance) abort(e pausedRequest) {
-	in.root.Post(proto.FetchFailRequest{
+	e.session.Post(proto.FetchFailRequest{
 		RequestID: proto.FetchRequestID(e.RequestID), ErrorReason: proto.NetworkErrorReasonAborted,
 	})
 }
@@ -122,7 +133,7 @@ func (in *instance) onResourceRequest(e pausedRequest, forbidden bool) {
 
 // serveBlank answers a request with an empty document, whose icon link keeps the browser from asking for one.
 func (in *instance) serveBlank(e pausedRequest) {
-	in.root.Post(proto.FetchFulfillRequest{
+	e.session.Post(proto.FetchFulfillRequest{
 		RequestID:       proto.FetchRequestID(e.RequestID),
 		ResponseCode:    200,
 		ResponseHeaders: []*proto.FetchHeaderEntry{{Name: "Content-Type", Value: "text/html"}},
@@ -171,6 +182,11 @@ func (p *Page) noteBlockedNavigationLocked(address string) {
 
 // evictIfForbiddenLocked leaves a forbidden document that arrived with no request for the guard to stop.
 func (p *Page) evictIfForbiddenLocked() {
+	if p.shared {
+		// The user's tab keeps what it shows, and stops being shared.
+		p.reviewSharingLocked()
+		return
+	}
 	hosts := p.in.config.Hosts
 	if !hosts.Empty() && !p.servesBlank && strings.HasPrefix(p.main.url, "http") && !hosts.AllowsRaw(p.main.url) {
 		p.noteBlockedNavigationLocked(p.main.url)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/proxy"
 )
 
@@ -13,12 +14,17 @@ const maxAnsweredAuth = 500
 type authEvent struct {
 	RequestID     string
 	AuthChallenge struct{ Source, Origin string }
+	session       wire.Session
 }
 
-// onAuthRequired gives a site or the forwarder its login, once for each request.
-func (in *instance) onAuthRequired(e authEvent) {
+// onAuthRequired gives a site or the forwarder its login, once for each request. p may be nil.
+func (in *instance) onAuthRequired(p *Page, e authEvent) {
 	// Cancelling shows the server's own 401 page, where the default is a prompt that nobody can answer.
 	answer := &proto.FetchAuthChallengeResponse{Response: proto.FetchAuthChallengeResponseResponseCancelAuth}
+	if in.isAttached() && (e.AuthChallenge.Source == "Proxy" || p == nil || p.isUsersTurnLocked()) {
+		// The user answers for their own proxy, and for what they do in their own tab.
+		answer.Response = proto.FetchAuthChallengeResponseResponseDefault
+	}
 	login, known := in.loginForChallenge(e)
 	asked := e.AuthChallenge.Source + e.RequestID
 	if known && !slices.Contains(in.answeredAuth, asked) {
@@ -28,7 +34,7 @@ func (in *instance) onAuthRequired(e authEvent) {
 		in.answeredAuth = bounded(in.answeredAuth, maxAnsweredAuth, asked)
 	}
 	id := proto.FetchRequestID(e.RequestID)
-	in.root.Post(proto.FetchContinueWithAuth{RequestID: id, AuthChallengeResponse: answer})
+	e.session.Post(proto.FetchContinueWithAuth{RequestID: id, AuthChallengeResponse: answer})
 }
 
 func (in *instance) loginForChallenge(e authEvent) (Login, bool) {

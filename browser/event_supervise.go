@@ -41,7 +41,7 @@ func (p *Page) Supervise(ctx context.Context, s Supervisor) error {
 	if !isFirst {
 		return nil
 	}
-	return p.in.call(ctx, p.in.interception(true), nil)
+	return p.in.interceptAllDocuments(ctx)
 }
 
 // superviseRequestLocked holds a request for a document until the page's Supervisor has decided on it.
@@ -136,10 +136,10 @@ func (in *instance) readResponse(ctx context.Context, e pausedRequest) ([]byte, 
 	defer cancel()
 	var taken struct{ Stream string }
 	take := proto.FetchTakeResponseBodyAsStream{RequestID: proto.FetchRequestID(e.RequestID)}
-	if err := in.root.Call(ctx, take, &taken); err != nil {
+	if err := e.session.Call(ctx, take, &taken); err != nil {
 		return nil, err
 	}
-	stream, closeStream := openStream(ctx, in.root, taken.Stream)
+	stream, closeStream := openStream(ctx, e.session, taken.Stream)
 	defer closeStream()
 	body, err := io.ReadAll(io.LimitReader(stream, limit+1))
 	size := int64(len(body))

@@ -15,16 +15,27 @@ import (
 var autoAttach = proto.TargetSetAutoAttach{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true}
 
 type attachedEvent struct {
-	SessionID  string
-	TargetInfo struct{ TargetID, Type, Subtype, URL, OpenerID, ParentFrameID string }
+	SessionID          string
+	TargetInfo         targetInfo
+	WaitingForDebugger bool
 }
 
 // onAttached sets up a new target, which is paused, and then lets it run.
 func (in *instance) onAttached(parent *Page, event wire.Event) {
 	e, ok := decodeEvent[attachedEvent](event)
-	if !ok {
-		return
+	switch {
+	case !ok:
+	case !in.isAttached():
+		in.onOwnTargetAttached(parent, event, e)
+	case event.SessionID == "":
+		in.onTabAttached(e)
+	case parent != nil:
+		parent.onChildAttached(e)
 	}
+}
+
+// onOwnTargetAttached sets up a target of a browser that we have started.
+func (in *instance) onOwnTargetAttached(parent *Page, event wire.Event, e attachedEvent) {
 	session := in.conn.Session(e.SessionID)
 	info := e.TargetInfo
 	for _, override := range in.identity.Overrides(info.Type, in.zone) {
@@ -97,11 +108,16 @@ func (in *instance) documentSetup() []proto.Request {
 	return commands
 }
 
-func (in *instance) addPageLocked(session wire.Session, targetID, openerID string) {
+func (in *instance) newPageLocked(session wire.Session, targetID string) *Page {
 	p := &Page{b: in.b, in: in, session: session, turn: make(chan struct{}, 1)}
 	p.main = p.addFrameLocked(targetID, nil, session)
 	in.sessions[session.ID] = p
 	in.pages = append(in.pages, p)
+	return p
+}
+
+func (in *instance) addPageLocked(session wire.Session, targetID, openerID string) {
+	p := in.newPageLocked(session, targetID)
 	if opener := in.frames[openerID]; opener != nil {
 		p.opener = opener.page
 	} else if len(in.opening) > 0 {
@@ -139,14 +155,16 @@ func (in *instance) removePageLocked(p *Page) {
 			other.opener = p.opener
 		}
 	}
+	in.holdNewTabsLocked()
 }
 
-// successorLocked picks the next current page: the opener of a popup that closed itself, or else the newest page.
+// successorLocked picks the next current page: the opener of a popup that closed itself, or else the newest page
+// that is not the user's.
 func (in *instance) successorLocked(closed *Page) *Page {
-	open := in.listedLocked()
-	if !closed.discarded && slices.Contains(open, closed.opener) {
+	if !closed.discarded && slices.Contains(in.listedLocked(), closed.opener) {
 		return closed.opener
 	}
+	open := in.ownListedLocked()
 	if len(open) == 0 {
 		return nil
 	}

@@ -50,6 +50,13 @@ type instance struct {
 	extensionWorkers map[string]string
 	// screen is zero until the first page of a ChromiumFish has opened.
 	screen personaScreen
+	// tabs holds every tab of an attached browser, by target id.
+	tabs map[string]*tab
+	// holdsNewTabs says that an attached browser holds each new tab until we let it go on.
+	holdsNewTabs       bool
+	toldOfSharingLimit bool
+	// screenings counts the actions for which an attached browser shows us every request for a document.
+	screenings int
 }
 
 func newInstance(b *Browser, connection *launch.Connection) *instance {
@@ -69,11 +76,17 @@ func newInstance(b *Browser, connection *launch.Connection) *instance {
 
 		seeds:            map[string][]storageItem{},
 		extensionWorkers: map[string]string{},
+		tabs:             map[string]*tab{},
 	}
 }
 
 // shutDown ends the connection, and a browser that we own. Every caller returns only once that is done.
 func (in *instance) shutDown() { in.connection.Close() }
+
+// requestSession asks an attached browser for a session with a tab, which arrives as an event.
+func (in *instance) requestSession(targetID string) {
+	in.root.Post(proto.TargetAttachToTarget{TargetID: proto.TargetTargetID(targetID), Flatten: true})
+}
 
 // call sends a command to the browser itself.
 func (in *instance) call(ctx context.Context, command proto.Request, out any) error {

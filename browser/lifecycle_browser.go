@@ -21,6 +21,10 @@ func New(config Config) *Browser {
 	if b.config.Numbering == nil {
 		b.config.Numbering = &Numbering{}
 	}
+	if b.config.Attach != nil {
+		// A person may sit at that browser, so it is treated as one with a window.
+		b.config.Persona.Headed = true
+	}
 	b.launcher = b.newLauncher()
 	b.life, b.end = context.WithCancel(context.Background())
 	b.spawn(func() { profile.Sweep(os.TempDir()) }, nil)
@@ -39,6 +43,7 @@ func (b *Browser) Close() {
 }
 
 // Stop shuts down the running browser, if any, and reports why to the next call. A later call starts a new one.
+// An attached browser goes on running, without the tabs that we opened.
 func (b *Browser) Stop(why string) {
 	b.lifecycle.Lock()
 	defer b.lifecycle.Unlock()
@@ -48,6 +53,7 @@ func (b *Browser) Stop(why string) {
 	}
 	in.saveSessionCookies(context.Background())
 	b.update(func() { in.forgetLocked(why) })
+	in.closeOwnTabs()
 	in.shutDown()
 }
 
@@ -89,7 +95,7 @@ func (b *Browser) start(starting *startup) {
 	}
 	b.latest = in
 	if in.gone {
-		starting.err = fault.ErrBrowserGone
+		starting.err = b.goneError()
 	} else {
 		b.running = in
 	}

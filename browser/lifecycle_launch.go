@@ -14,6 +14,9 @@ import (
 
 // newLauncher is the one place that knows how a browser is come by.
 func (b *Browser) newLauncher() launch.Launcher {
+	if attach := b.config.Attach; attach != nil {
+		return launch.Attacher{Endpoint: attach.endpoint}
+	}
 	options := b.config.launchOptions()
 	options.Proxy = b.forwarderConfig()
 	return launch.NewStarter(options)
@@ -40,6 +43,9 @@ func (c *Config) launchOptions() *launch.Options {
 
 // launch returns a browser that is ready for its first page. The caller holds the lifecycle lock.
 func (b *Browser) launch(ctx context.Context, progress download.Progress) (*instance, error) {
+	if err := b.config.checkAttach(); err != nil {
+		return nil, err
+	}
 	var in *instance
 	hooks := launch.Hooks{
 		NewClient: func(connection *launch.Connection) launch.Client {
@@ -81,11 +87,10 @@ func (c launchClient) Configure(ctx context.Context) error {
 }
 
 func (in *instance) firstCommands() []proto.Request {
-	commands := []proto.Request{in.interception(false), autoAttach}
-	if !in.connection.Owned {
-		return commands
+	if in.isAttached() {
+		return in.attachedCommands()
 	}
-	commands = append(commands, in.downloadBehavior())
+	commands := []proto.Request{in.interception(false), autoAttach, in.downloadBehavior()}
 	if in.identity.Position != nil {
 		// Browser.grantPermissions would deny all the others, which pages can see.
 		commands = append(commands, proto.BrowserSetPermission{

@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	"errors"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/fault"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
@@ -12,10 +11,16 @@ import (
 // caller is about to load something, it first fails once if the pages it expects went with a crash.
 func (b *Browser) Page(ctx context.Context, id string, willLoad bool) (*Page, error) {
 	p, err := b.Find(id)
-	if err == nil || id != "" {
-		return p, err
-	}
-	if errors.Is(err, fault.ErrBrowserGone) && !willLoad {
+	switch {
+	case err == nil && p.in.isAttached():
+		return p, p.awaitFrames(ctx)
+	case err == nil:
+		return p, nil
+	case fault.HasCode(err, fault.BrowserCrashed) && !willLoad:
+		return nil, err
+	case b.config.Attach != nil:
+		return b.findShared(ctx, id, willLoad)
+	case id != "":
 		return nil, err
 	}
 	in, err := b.instance(ctx)

@@ -53,7 +53,7 @@ func WithStartupLimit(ctx context.Context, limit time.Duration) context.Context 
 func (b *Browser) startupExpiry(ctx context.Context) <-chan time.Time {
 	deadline, limited := ctx.Value(startupLimitKey{}).(func() time.Time)
 	// Any other start is bounded by the launch's own timeout, whose error says more.
-	mayDownload := b.config.Path == "" && b.config.Engine != string(persona.Stock)
+	mayDownload := b.config.Attach == nil && b.config.Path == "" && b.config.Engine != string(persona.Stock)
 	isFirst := locked(b, func() bool { return b.latest == nil })
 	if !limited || !mayDownload || !isFirst {
 		return nil

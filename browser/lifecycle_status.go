@@ -22,7 +22,10 @@ type Status struct {
 	Reason   string `json:"reason"`
 	Fallback bool   `json:"fallback,omitempty"`
 	PID      int    `json:"pid,omitempty"`
-	// Persona holds only its seed until the engine is known.
+	// Attach is the address of a browser that the user runs, and ShareTabs the patterns of the tabs that they share.
+	Attach    string   `json:"attach,omitempty"`
+	ShareTabs []string `json:"shareTabs,omitempty"`
+	// Persona holds only its seed until the engine is known. An attached browser has none.
 	Persona        any      `json:"persona"`
 	Timezone       string   `json:"timezone,omitempty"`
 	TimezoneSource string   `json:"timezoneSource,omitempty"`
@@ -47,6 +50,9 @@ func (b *Browser) Status() Status {
 	} else {
 		status.describeConnection(latest.connection)
 	}
+	if attach := b.config.Attach; attach != nil {
+		status.describeAttach(attach)
+	}
 	if status.Download != nil && status.BrowserPath == "" {
 		status.Reason = "ChromiumFish is not downloaded yet; the download is at " + status.Download.String()
 	}
@@ -65,6 +71,14 @@ func (s *Status) describeConnection(connection *launch.Connection) {
 	if s.Running || s.Standby {
 		s.PID = connection.PID
 	}
+}
+
+// describeAttach drops what only a browser of our own has.
+func (s *Status) describeAttach(attach *Attach) {
+	s.Attach = attach.String()
+	s.ShareTabs = attach.Patterns()
+	s.Persona = nil
+	s.Timezone = ""
 }
 
 func (s *Status) describePlan(plan launch.Plan) {

@@ -11,9 +11,9 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/fault"
 )
 
-// Cookies returns all cookies.
+// Cookies returns all cookies, or in an attached browser those of the sites that its pages have shown.
 func (b *Browser) Cookies(ctx context.Context) ([]Cookie, error) {
-	in, err := b.instance(ctx)
+	in, err := b.refreshedInstance(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -35,8 +35,11 @@ func (b *Browser) ClearCookies(ctx context.Context, matches func(Cookie) bool) (
 
 // LoadState adds cookies and storage entries to those that the browser has. It replaces a database of the same name.
 func (b *Browser) LoadState(ctx context.Context, state *StorageState) error {
-	in, err := b.instance(ctx)
+	in, err := b.refreshedInstance(ctx)
 	if err != nil {
+		return err
+	}
+	if err := in.checkReach(state); err != nil {
 		return err
 	}
 	defer in.saveSessionCookies(context.WithoutCancel(ctx))
@@ -79,7 +82,7 @@ func (b *Browser) State(ctx context.Context) (StorageState, error) {
 
 // StateWith is State with options.
 func (b *Browser) StateWith(ctx context.Context, o StateOptions) (state StorageState, err error) {
-	in, err := b.instance(ctx)
+	in, err := b.refreshedInstance(ctx)
 	if err != nil {
 		return state, err
 	}
@@ -92,7 +95,7 @@ func (b *Browser) StateWith(ctx context.Context, o StateOptions) (state StorageS
 		state.Cookies[i].SameSite = cmp.Or(state.Cookies[i].SameSite, "Lax")
 	}
 	state.Origins = []originState{}
-	for _, origin := range locked(b, func() []string { return slices.Clone(in.origins) }) {
+	for _, origin := range locked(b, in.reachableOriginsLocked) {
 		state.Origins = append(state.Origins, originState{Origin: origin})
 	}
 	databases := databaseReader{state: &state}
@@ -126,7 +129,7 @@ func (in *instance) inOrigins(ctx context.Context, origins []originState, f func
 	if len(origins) == 0 {
 		return nil
 	}
-	if err := in.call(ctx, in.interception(true), nil); err != nil {
+	if err := in.interceptAllDocuments(ctx); err != nil {
 		return err
 	}
 	p, err := in.openBackground(ctx)

@@ -60,7 +60,7 @@ func (in *instance) openInTurn(ctx context.Context, role pageRole) (*Page, error
 	if current := locked(in.b, in.currentLocked); role == firstPage && current != nil {
 		return current, nil
 	}
-	if role.isListed() && len(locked(in.b, in.listedLocked)) >= maxPages {
+	if role.isListed() && len(locked(in.b, in.ownListedLocked)) >= maxPages {
 		return nil, fault.Errorf(fault.Limit,
 			"%d pages are open, which is the limit. Close some with %s", maxPages, fault.Tool("close_page"))
 	}
@@ -116,10 +116,16 @@ func (in *instance) createPage(ctx context.Context, role pageRole) (*Page, error
 		// A tab behind another gets frames late, and tells pages that its window has no toolbar.
 		NewWindow: !headed && locked(in.b, func() bool { return slices.ContainsFunc(in.pages, inUse) }),
 	}
+	if in.isAttached() {
+		// In a window of its own and without the focus, a page hides no tab that the user is looking at.
+		command.NewWindow = role.isListed()
+		command.Background = true
+	}
 	var created struct{ TargetID string }
 	if err := in.root.Call(ctx, command, &created); err != nil {
 		return nil, err
 	}
+	in.b.update(func() { in.claimLocked(created.TargetID) })
 	attached := func() bool { return in.frames[created.TargetID] != nil || in.gone }
 	if _, err := in.b.await(ctx, replyTimeout, attached); err != nil {
 		return nil, err
@@ -132,9 +138,17 @@ func (in *instance) createPage(ctx context.Context, role pageRole) (*Page, error
 		}
 	})
 	if p == nil {
-		return nil, fault.ErrBrowserGone
+		return nil, in.b.goneError()
 	}
 	return p, nil
+}
+
+// claimLocked asks an attached browser for a session with the tab that it has made for us. Our own gives one unasked.
+func (in *instance) claimLocked(targetID string) {
+	if t := in.tabs[targetID]; t != nil && t.claim == nil && in.frames[targetID] == nil {
+		t.claim = &claim{}
+		in.requestSession(targetID)
+	}
 }
 
 func (in *instance) assignRoleLocked(p *Page, role pageRole) {
@@ -158,7 +172,7 @@ func (in *instance) assignRoleLocked(p *Page, role pageRole) {
 func (in *instance) endOpeningLocked() {
 	<-in.opening
 	for _, p := range in.pages {
-		if p.id == "" && !p.background && !p.discarded {
+		if p.id == "" && !p.background && !p.discarded && !p.shared {
 			in.listPopupLocked(p)
 		}
 	}
@@ -175,7 +189,7 @@ func (in *instance) listPopupLocked(p *Page) {
 	switch {
 	case p.opener != nil && p.opener.background:
 		p.discardLocked()
-	case len(in.listedLocked()) >= maxPages:
+	case len(in.ownListedLocked()) >= maxPages:
 		in.b.notifyLocked(fmt.Sprintf("A popup was closed because %d pages are open, which is the limit.", maxPages))
 		p.discardLocked()
 	default:

@@ -36,6 +36,18 @@ type Page struct {
 	id         string
 	opener     *Page
 	background bool
+	// shared marks a tab of the user's in an attached browser, and released one that is shared no longer.
+	shared, released bool
+	// learning counts the page's targets whose frames are still being asked for, the latest at learningSince.
+	learning      int
+	learningSince time.Time
+	// startedEarly marks a popup whose first request was under way before we had a session with it.
+	startedEarly bool
+	// linkInNewTab is the latest link that the page has opened in a tab which names no opener.
+	linkInNewTab struct {
+		url     string
+		clicked time.Time
+	}
 	// trackedOrigin is the latest origin whose database writes the browser was asked to report.
 	trackedOrigin string
 	// servesBlank answers each of the page's navigations with an empty document, to reach an origin's storage.
@@ -92,6 +104,10 @@ func (p *Page) Lock(ctx context.Context) (unlock func(), err error) {
 // Info never waits for the page's own process, so it answers while that is busy.
 func (p *Page) Info(ctx context.Context) PageInfo {
 	info := locked(p.b, func() PageInfo { return PageInfo{PageID: p.id, Current: p.in.current == p, URL: p.main.url} })
+	info.Shared = p.IsShared()
+	if locked(p.b, p.hasLeftSharingLocked) {
+		return PageInfo{PageID: info.PageID, Current: info.Current, Shared: true}
+	}
 	if history, err := p.history(ctx); err == nil && history.CurrentIndex < len(history.Entries) {
 		info.Title = Clip(history.Entries[history.CurrentIndex].Title, 500)
 	}
@@ -124,7 +140,9 @@ func (p *Page) history(ctx context.Context) (h history, err error) {
 func (p *Page) endedLocked() error {
 	switch {
 	case p.in.gone:
-		return fault.ErrBrowserGone
+		return p.b.goneError()
+	case p.released:
+		return errUnshared
 	case p.closed:
 		return errPageClosed
 	}

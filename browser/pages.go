@@ -17,6 +17,8 @@ type PageInfo struct {
 	Current bool   `json:"current"`
 	Title   string `json:"title"`
 	URL     string `json:"url"`
+	// Shared marks a tab of the user's, which can't be closed.
+	Shared bool `json:"shared,omitempty"`
 }
 
 // PageList is the state of all pages.
@@ -43,7 +45,7 @@ func (in *instance) currentLocked() *Page {
 	if in.current == nil || !in.current.discarded {
 		return in.current
 	}
-	open := in.listedLocked()
+	open := in.ownListedLocked()
 	if len(open) == 0 {
 		return nil
 	}
@@ -78,7 +80,7 @@ func (b *Browser) Find(id string) (*Page, error) {
 	}
 	switch {
 	case b.loss != "":
-		return nil, fault.ErrBrowserGone
+		return nil, b.goneError()
 	case len(ids) == 0:
 		return nil, fault.Errorf(fault.NoSuchPage,
 			"no page is open. Call %s or %s", fault.Tool("navigate"), fault.Tool("open_page"))
@@ -86,24 +88,29 @@ func (b *Browser) Find(id string) (*Page, error) {
 	return nil, fault.Errorf(fault.NoSuchPage, "there is no page %q. The open ones are %s", id, strings.Join(ids, ", "))
 }
 
-// Select makes the page current and brings it forward, unless it has closed.
+// Select makes the page current and brings it forward, unless it has closed. The user's tabs stay where they are.
 func (p *Page) Select() {
 	p.b.update(func() {
 		if !p.closed && !p.discarded {
 			p.in.current = p
 		}
 	})
-	p.in.root.Post(proto.TargetActivateTarget{TargetID: proto.TargetTargetID(p.main.cdpID)})
+	if !p.IsShared() {
+		p.in.root.Post(proto.TargetActivateTarget{TargetID: proto.TargetTargetID(p.main.cdpID)})
+	}
 }
 
 // Close closes the page whatever it is doing, with no beforeunload prompt. It needs no Lock. It is how calls
 // clean up, so it goes on when ctx has ended; a background page's downloads then end too.
 func (p *Page) Close(ctx context.Context) error {
 	b, in := p.b, p.in
+	if p.IsShared() {
+		return p.keptOpenError()
+	}
 	var wasLast bool
 	b.update(func() {
 		p.discarded = true
-		wasLast = !in.hasPageLocked()
+		wasLast = !in.hasPageLocked() && !in.hasUsersTabLocked()
 		if p.background && ctx.Err() != nil {
 			p.abandonLocked()
 		}
@@ -113,6 +120,12 @@ func (p *Page) Close(ctx context.Context) error {
 		// Chromium drops the cookies that have no expiry when its last window closes, so a blank page stays.
 		_, _ = in.open(ctx, placeholderPage)
 	}
+	return p.closeTab(ctx)
+}
+
+// closeTab asks for the page to be closed, and waits until it is.
+func (p *Page) closeTab(ctx context.Context) error {
+	b, in := p.b, p.in
 	// A close that meets a committing navigation is lost, so it is asked for again.
 	for range 5 {
 		b.update(p.discardLocked)
@@ -130,8 +143,14 @@ func (in *instance) hasPageLocked() bool {
 	return slices.ContainsFunc(in.pages, func(p *Page) bool { return !p.discarded })
 }
 
-// discardLocked closes a page with no wait.
+// discardLocked closes a page with no wait, unless it is the user's.
 func (p *Page) discardLocked() {
+	if p.shared {
+		return
+	}
 	p.discarded = true
+	if t := p.in.tabs[p.main.cdpID]; t != nil {
+		t.closing = true
+	}
 	p.in.root.Post(proto.TargetCloseTarget{TargetID: proto.TargetTargetID(p.main.cdpID)})
 }

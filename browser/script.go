@@ -60,10 +60,11 @@ func (d *document) install(ctx context.Context) error {
 	if err := d.call(ctx, createWorld, &world); err != nil {
 		return err
 	}
-	expressions := []string{js.Page()}
+	script := locked(d.page.b, d.page.scriptMarkLocked) + js.Page()
+	expressions := []string{script}
 	if d.frame.parent == nil {
 		// A main frame mostly has the script already, which saves sending it.
-		expressions = []string{js.Preloaded, js.Page()}
+		expressions = []string{js.Preloaded, script}
 	}
 	var reply remoteReply
 	for _, expression := range expressions {

@@ -65,6 +65,9 @@ type pageMatches struct {
 }
 
 func searchPages(c *toolkit.Call, in searchArguments) (any, error) {
+	if err := c.Session.Browser.Refresh(c.Ctx); err != nil {
+		return nil, err
+	}
 	pages := c.Session.Browser.OpenPages()
 	results := []pageMatches{}
 	for _, page := range pages {

@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/playwright"
@@ -31,6 +32,10 @@ func (s *Server) instructions(ctx context.Context) string {
 	defined := inScope(ctx, s.sessions.defined)
 	if canBeSeveral(defined) {
 		text += sessionInstructions(defined)
+	}
+	if slices.ContainsFunc(defined, func(m *member) bool { return m.config.Browser.Attach != nil }) {
+		text += "\nAn attached browser is the user's own. Its list of pages has those that you opened and the tabs " +
+			"that the user shares. A shared tab can't be closed, and is lost to you if it leaves the shared addresses."
 	}
 	var secrets []string
 	for _, m := range defined {

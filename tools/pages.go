@@ -49,6 +49,9 @@ func pageTools() []*toolkit.Tool {
 }
 
 func listPages(c *toolkit.Call, _ nothing) (any, error) {
+	if err := c.Session.Browser.Refresh(c.Ctx); err != nil {
+		return nil, err
+	}
 	return c.Session.Browser.List(c.Ctx), nil
 }
 

@@ -89,6 +89,11 @@ func (r *roster) openSession(c *toolkit.Call, in openSessionArguments) (any, err
 		return nil, browser.Errorf(browser.CodeInvalidArgument,
 			"%s is itself a throwaway copy. Give from a defined session, such as %s", in.From, origin.origin.name())
 	}
+	if origin.config.Browser.Attach != nil {
+		return nil, browser.Errorf(browser.CodeUnsupported, "%s is attached to the user's browser, so a copy would "+
+			"have the user's cookies. Use %s in it, or give from another session",
+			origin.name(), browser.ToolName("open_page"))
+	}
 	opened, err := r.openCopy(origin)
 	if err != nil {
 		return nil, err

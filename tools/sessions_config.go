@@ -89,6 +89,10 @@ func checkApart(a, b Config) error {
 	if strings.EqualFold(a.Name, b.Name) {
 		return fmt.Errorf("two sessions are named %s. Give each its own name", b.Name)
 	}
+	if a.Browser.Attach.SameBrowser(b.Browser.Attach) {
+		return fmt.Errorf("the sessions %s and %s can't attach to one browser (%s), as they would share its cookies. "+
+			"Put attach in the table of one", a.Name, b.Name, a.Browser.Attach)
+	}
 	for _, place := range []struct{ key, a, b string }{
 		{"profile-dir", a.Browser.ProfileDir, b.Browser.ProfileDir},
 		{"output-dir", a.Browser.OutputDir, b.Browser.OutputDir},

@@ -58,5 +58,6 @@ function cancelPasskeyRequest() {
 function takeExternalAddress() {
   const address = early.externalAddress;
   early.externalAddress = '';
+  early.isWatched = false;
   return address;
 }

@@ -110,6 +110,7 @@ function beginWatch() {
   }
   for (const type of ['animationstart', 'transitionend']) addEventListener(type, glanceSoon, { capture: true, signal });
   takeExternalAddress();
+  early.isWatched = true;
   early.input.clear();
   return begun.hashes.slice(0, 1500);
 }

@@ -24,6 +24,8 @@ type commandLine struct {
 	fromFile []configfile.Setting
 	// tokenFiles holds the token-file of each session that has its own.
 	tokenFiles map[string]string
+	// fromEnvironment names the flags that variables have set.
+	fromEnvironment []string
 	// warnings are logged once there is a log.
 	warnings []string
 }

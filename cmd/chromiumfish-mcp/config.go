@@ -22,7 +22,7 @@ func (o *options) config() (tools.Config, error) {
 	o.Version = programVersion()
 	for _, step := range []func() error{
 		o.checkChoices, o.checkLimits, o.checkSwitches, o.parsePersona, o.parseNetwork, o.resolvePaths, o.readFiles,
-		o.parseCanvasBridge, o.parseHeaders, o.readAuthorities, o.readExtensions,
+		o.parseCanvasBridge, o.parseHeaders, o.readAuthorities, o.readExtensions, o.parseAttach,
 	} {
 		if err := step(); err != nil {
 			return tools.Config{}, err

@@ -78,6 +78,9 @@ func examineSessions(ctx context.Context, config tools.Config) []diagnosis {
 
 // examine runs the checks. Some of them correct the trial configuration, so that one fault does not hide the next.
 func examine(ctx context.Context, config tools.Config) []diagnosis {
+	if config.Browser.Attach != nil {
+		return []diagnosis{checkAttach(ctx, config.Browser), checkPolicy(config)}
+	}
 	trial := newTrial(config)
 	profile := checkProfile(config.Browser, &trial.Browser)
 	binary := checkBrowser(&trial.Browser)

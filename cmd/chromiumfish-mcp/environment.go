@@ -39,6 +39,7 @@ func (l *commandLine) readVariable(flag *pflag.Flag) error {
 	if text == "" {
 		return nil
 	}
+	l.fromEnvironment = append(l.fromEnvironment, flag.Name)
 	values := []string{text}
 	if _, isList := flag.Value.(pflag.SliceValue); isList {
 		values = splitList(text, itemStarts[flag.Name])

@@ -19,7 +19,7 @@ func missingBuilds(server tools.Config) (missing []download.Source) {
 	for _, session := range server.EachSession() {
 		b := session.Browser
 		_, cached := b.Source.Cached()
-		if b.Path == "" && b.Engine != "system" && !cached && !slices.Contains(missing, b.Source) {
+		if b.Attach == nil && b.Path == "" && b.Engine != "system" && !cached && !slices.Contains(missing, b.Source) {
 			missing = append(missing, b.Source)
 		}
 	}

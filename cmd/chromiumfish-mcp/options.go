@@ -18,6 +18,8 @@ type options struct {
 	maxDownloadMB                                               int64
 	canvasBridge                                                browser.CanvasBridge
 	configPath, onlySession                                     string
+	attach                                                      string
+	sharedTabs                                                  []string
 	logLevel                                                    slog.Level
 }
 
@@ -39,6 +41,10 @@ func (o *options) declare() []*flagGroup {
 	engine.path(&b.ProfileDir, "profile-dir", "keep logins and the persona in this `folder`")
 	engine.path(&o.storageState, "storage-state", "load this storageState, cookies.txt or JSON cookie `file` at start")
 	engine.StringArrayVar(&o.extensions, "extension", nil, "load the unpacked extension in this `folder`; repeatable")
+	engine.StringVar(&o.attach, "attach", "",
+		"drive the running Chrome whose debugging port is at this http or ws `URL`, and start none")
+	engine.StringArrayVar(&o.sharedTabs, "share-tab", nil,
+		"with --attach, also use your tabs whose address matches this `glob`, where * matches anything; repeatable")
 	engine.Var(duration{&o.IdleTimeout, "s"}, "idle-timeout",
 		"close the browser, or end a throwaway session, after this `time` without a call, such as 10m; "+
 			"a bare number is seconds")

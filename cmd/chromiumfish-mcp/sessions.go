@@ -35,7 +35,7 @@ func (l *commandLine) configure(args []string) (tools.Config, error) {
 		return tools.Config{}, errors.New(
 			"--session picks a [sessions.NAME] table, and there is none. Give --config a file that has one")
 	}
-	config, err := l.options.config()
+	config, err := l.config()
 	if err != nil {
 		return config, l.locate(file, err)
 	}
@@ -99,7 +99,7 @@ func (l *commandLine) configureSession(args []string, file *configFile, table *c
 	if err := line.apply(file, &file.Top); err != nil {
 		return tools.Config{}, err
 	}
-	config, err := line.options.config()
+	config, err := line.config()
 	if err != nil {
 		return config, line.locate(file, err)
 	}

@@ -77,3 +77,12 @@ func normalise(pattern string) string {
 func Quote(text string) string {
 	return strings.NewReplacer(`\`, `\\`, `*`, `\*`, `{`, `\{`, `}`, `\}`).Replace(text)
 }
+
+// CompileSimple turns a pattern into an expression. `*` is any run, and every other character is literal.
+func CompileSimple(pattern string) (*regexp.Regexp, error) {
+	literals := strings.Split(normalise(strings.ReplaceAll(pattern, "*", "**")), "**")
+	for i, literal := range literals {
+		literals[i] = regexp.QuoteMeta(literal)
+	}
+	return regexp.Compile("(?s)^" + strings.Join(literals, ".*") + "$")
+}

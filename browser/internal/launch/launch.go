@@ -2,6 +2,7 @@
 //
 // A Launcher gives a Connection, which says whether the browser is ours to change and to end. Starter is the Launcher
 // that starts a process: it chooses the binary, probes what that is, and gives it a profile, a persona and a time zone.
+// Attacher is the one that connects to a browser which the user runs.
 package launch
 
 import (
@@ -50,7 +51,8 @@ type Client interface {
 	Restore(ctx context.Context) error
 }
 
-// Connection is a running browser. Its fields do not change once a Client has it.
+// Connection is a running browser. Its fields do not change once a Client has it, except that an attached
+// browser's Build is known only when Launch returns.
 type Connection struct {
 	Conn *wire.Conn
 	// Owned says that we started the browser. One that we don't own is the user's: it and their tabs must stay open,

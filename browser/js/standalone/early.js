@@ -16,6 +16,8 @@ var early = (() => {
     input: new Set(),
     /** The address of the latest link that was kept from another program. */
     externalAddress: '',
+    /** Whether an action is under way. */
+    isWatched: false,
     /** Whether the page may have listeners that come before these. */
     isLate: document.documentElement !== null,
   };
@@ -27,6 +29,8 @@ var early = (() => {
 
   /** @param {Event} event @param {string} address */
   const stopIfExternal = (event, address) => {
+    // In a tab of the user's own, their links go on working, also when the server is gone.
+    if (/** @type {any} */ (globalThis).isUsersTab === true && !noted.isWatched) return;
     if (event.defaultPrevented || !URL.canParse(address) || BROWSER_SCHEME.test(address)) return;
     event.preventDefault();
     noted.externalAddress = address.slice(0, 200);

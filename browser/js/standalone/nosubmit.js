@@ -1,8 +1,15 @@
 // This runs on its own at the start of every document when forms must not be submitted. It keeps the page's
 // handlers from hearing of a submission, since they could send the form by script. Navigations are stopped in Go.
 {
+  /** In a tab of the user's own, the guard holds only while an action has leased it. */
+  const hasLapsed = () => {
+    const { leaseEnd } = /** @type {{leaseEnd?: unknown}} */ (globalThis);
+    return typeof leaseEnd === 'number' && Date.now() > leaseEnd;
+  };
+
   /** @param {Event} event */
   const stopSubmission = (event) => {
+    if (hasLapsed()) return;
     event.preventDefault();
     event.stopImmediatePropagation();
     dispatchEvent(new Event('submissionstopped'));
@@ -11,7 +18,7 @@
   /** A router could take over the navigation of `form.submit()`, which fires no submit event.
    * @param {Event & {sourceElement?: Element | null}} event */
   const hideFormNavigation = (event) => {
-    if (event.sourceElement instanceof HTMLFormElement) event.stopImmediatePropagation();
+    if (event.sourceElement instanceof HTMLFormElement && !hasLapsed()) event.stopImmediatePropagation();
   };
 
   /** A submit event does not leave its shadow root, so each root needs its own listener.

@@ -85,6 +85,9 @@ func manageTabs(c *toolkit.Call, in tabsArguments, steps []toolkit.Step) (any, e
 func closeSteps(c *toolkit.Call, _ noArguments) []toolkit.Step {
 	var steps []toolkit.Step
 	for _, page := range c.Session.Browser.OpenPages() {
+		if page.IsShared() {
+			continue
+		}
 		steps = append(steps, toolkit.Step{Tool: "close_page", Arguments: toolkit.Object{"pageId": page.ID()}})
 	}
 	return steps

@@ -71,7 +71,11 @@ func Open(config Config) (*Session, error) {
 			config.OnIdle()
 			return
 		}
-		s.Browser.Stop(fmt.Sprintf("The browser was closed after %v without a call", config.IdleTimeout))
+		closed := "The browser"
+		if config.Browser.Attach != nil {
+			closed = "The connection to the attached browser"
+		}
+		s.Browser.Stop(fmt.Sprintf("%s was closed after %v without a call", closed, config.IdleTimeout))
 	})
 	return s, nil
 }
