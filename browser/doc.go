@@ -41,6 +41,7 @@
 // # Glossary
 //
 //   - An instance is one run of the browser. A Browser starts a new one after the last has exited.
+//   - An attached browser is one that the user runs. A shared page is a tab of theirs that calls may use.
 //   - A document is one load of a frame. The page script runs in each, in a world that the page can't see.
 //   - A turn is the right to use a page, which Page.Lock gives to one call at a time.
 //   - A ref, such as e12, is a snapshot's name for an element. No number is used twice. A ref goes stale when a later

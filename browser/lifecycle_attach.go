@@ -59,7 +59,7 @@ func (p *Page) awaitFrames(ctx context.Context) error {
 }
 
 // findShared is Find for an attached browser, once Find has failed. With no current page, a call that reads or acts
-// gets a shared tab, but one that loads an address never takes the user's page away unasked.
+// gets the only shared tab, but one that loads an address never takes the user's page away unasked.
 func (b *Browser) findShared(ctx context.Context, id string, willLoad bool) (*Page, error) {
 	if err := b.Refresh(ctx); err != nil {
 		return nil, err
@@ -67,15 +67,13 @@ func (b *Browser) findShared(ctx context.Context, id string, willLoad bool) (*Pa
 	if id != "" {
 		return b.Find(id)
 	}
-	var shared *Page
-	b.update(func() {
-		if listed := b.listedLocked(); len(listed) > 0 && !willLoad {
-			shared = listed[0]
-			shared.in.current = shared
-		}
-	})
-	if shared != nil {
-		return shared, nil
+	switch listed := b.OpenPages(); {
+	case willLoad:
+	case len(listed) == 1:
+		listed[0].Select()
+		return listed[0], nil
+	case len(listed) > 1:
+		return b.Find("")
 	}
 	in, err := b.instance(ctx)
 	if err != nil {

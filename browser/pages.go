@@ -84,6 +84,9 @@ func (b *Browser) Find(id string) (*Page, error) {
 	case len(ids) == 0:
 		return nil, fault.Errorf(fault.NoSuchPage,
 			"no page is open. Call %s or %s", fault.Tool("navigate"), fault.Tool("open_page"))
+	case id == "":
+		return nil, fault.Errorf(fault.NoSuchPage,
+			"no page is current. Choose one of %s with %s", strings.Join(ids, ", "), fault.Tool("select_page"))
 	}
 	return nil, fault.Errorf(fault.NoSuchPage, "there is no page %q. The open ones are %s", id, strings.Join(ids, ", "))
 }

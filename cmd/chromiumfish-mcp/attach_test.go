@@ -230,6 +230,12 @@ func (s *attachScene) testCommands(t *testing.T) {
 
 func (s *attachScene) testRestart(t *testing.T) {
 	c := s.serve(t, s.user.socket)
+	c.Fails("snapshot", nil, "no_such_page", "not_started").Has("select_page")
+	for _, page := range c.OK("list_pages", nil).Get("pages").Arr() {
+		if page.Get("title").Str() == "Home" {
+			c.OK("select_page", object{"pageId": page.Get("pageId").Str()})
+		}
+	}
 	click := object{"target": c.OK("snapshot", nil).Ref("Press")}
 	s.user.stop()
 	browsertest.Eventually(t, "word of the loss", func() bool {

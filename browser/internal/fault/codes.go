@@ -67,7 +67,8 @@ const (
 	InvalidSelector = "invalid_selector"
 	// InvalidURL means that the address is malformed, or has a scheme that is not allowed. Give an http or https URL.
 	InvalidURL = "invalid_url"
-	// LaunchFailed means that the browser did not start. Run `doctor`, which names the cause.
+	// LaunchFailed means that the browser did not start, or that none answers at `--attach`.
+	// Run `doctor`, which names the cause.
 	LaunchFailed = "launch_failed"
 	// Limit means that the call would pass a limit, such as that on open pages or on a size. The message states the
 	// limit; ask for less.
