@@ -61,8 +61,10 @@ func (a *Attach) SameBrowser(other *Attach) bool {
 
 // checkAttach refuses the settings that would be taken for protection which an attached browser doesn't have.
 func (c *Config) checkAttach() error {
-	if c.Attach != nil && (c.Proxy != nil || c.StrictHosts || c.ProfileDir != "" || c.StorageState != nil) {
-		return errors.New("an attached browser takes no proxy, strict hosts, profile or storage state")
+	setsNetwork := c.Proxy != nil || c.StrictHosts || len(c.Authorities) > 0
+	setsProfile := c.ProfileDir != "" || c.StorageState != nil || len(c.Extensions) > 0
+	if c.Attach != nil && (setsNetwork || setsProfile) {
+		return errors.New("an attached browser takes no proxy, strict hosts, authority, profile, state or extension")
 	}
 	return nil
 }
@@ -75,8 +77,10 @@ func (c *Config) shares(address string) bool {
 	return isWeb && slices.ContainsFunc(c.Attach.shared, matches) && (c.Hosts.Empty() || c.Hosts.AllowsRaw(address))
 }
 
-// guardsRequests says whether some request may have to be stopped.
-func (c *Config) guardsRequests() bool { return !c.Hosts.Empty() || c.NoSubmit || len(c.Block) > 0 }
+// guardsRequests says whether some request may have to be stopped, or given a header or a login.
+func (c *Config) guardsRequests() bool {
+	return !c.Hosts.Empty() || c.NoSubmit || len(c.Block) > 0 || len(c.Headers) > 0 || len(c.Logins) > 0
+}
 
 // isAttached says whether the browser is the user's.
 func (in *instance) isAttached() bool { return !in.connection.Owned }

@@ -265,6 +265,7 @@ func TestAttachRefusals(t *testing.T) {
 	}
 	for want, args := range map[string][]string{
 		"--persona-seed, --proxy can't": {"--attach", address, "--proxy", address, "--persona-seed", "a"},
+		"--extension, --ca-cert can't":  {"--attach", address, "--extension", "e", "--ca-cert", "c"},
 		"--headed can't":                {"--attach", address, "--headed"},
 		"--window-size can't":           {"--attach", address, "--window-size", "900x700"},
 		"--strict-hosts can't":          {"--attach", address, "--strict-hosts", "--allowed-host", "localhost"},
