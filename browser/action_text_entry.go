@@ -168,7 +168,7 @@ func (a *action) writeWithKeys(ctx context.Context, entry *textEntry) error {
 	case len(entry.text) > p.in.config.maxKeyed(), entry.bulk && strings.Contains(head, "\n"):
 		p.markHurried()
 		err = p.insert(ctx, head)
-	case !entry.bulk:
+	case !entry.bulk && !entry.keysWouldGoUnheard(ctx):
 		keyed = entry.text
 	case head != "":
 		// Input arrives in order, so the wait for the last character covers this too.

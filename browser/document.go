@@ -40,6 +40,8 @@ type document struct {
 	owners map[*frame]int
 	// listeners holds what the page script knows each node to listen for, by backend id.
 	listeners map[int]string
+	// hearsTyping says that the page has been seen to listen for keys or input.
+	hearsTyping bool
 	// root is the document's handle in the page's own world.
 	root proto.RuntimeRemoteObjectID
 }

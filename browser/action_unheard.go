@@ -1,0 +1,69 @@
+package browser
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
+)
+
+// fewKeys is the length of a text that takes no longer to type than to ask who would hear the keys.
+const fewKeys = 3
+
+// typingEvents are the events by which a page can tell keys from text that comes in one piece.
+var typingEvents = []string{
+	"keydown", "keypress", "keyup", "beforeinput", "textInput", "input", "selectionchange",
+}
+
+// keysWouldGoUnheard says whether the fast pace may insert the text in one piece, since nothing could tell that from
+// typing it. The field must have the focus, as a page may start to listen only then.
+func (entry *textEntry) keysWouldGoUnheard(ctx context.Context) bool {
+	d := entry.doc
+	if !d.page.in.config.Fast || !entry.isPlainText() || d.frame.parent != nil {
+		return false
+	}
+	if len(entry.text) <= fewKeys || strings.Contains(entry.text, "\n") {
+		return false
+	}
+	if locked(d.page.b, func() bool { return d.hearsTyping }) {
+		return false
+	}
+	hears, err := d.listensForTyping(ctx)
+	// A page that listens once is not asked again.
+	d.page.b.update(func() { d.hearsTyping = hears })
+	return err == nil && !hears
+}
+
+// listensForTyping says whether the main frame's window, or any node in it, listens for one of typingEvents.
+func (d *document) listensForTyping(ctx context.Context) (bool, error) {
+	const objectGroup = "window"
+	defer d.session.Post(proto.RuntimeReleaseObjectGroup{ObjectGroup: objectGroup})
+	root, err := d.pageWorldRoot(ctx)
+	if err != nil {
+		return false, err
+	}
+	// No page can redefine this name, so reading it runs none of its code.
+	var window remoteReply
+	if err := d.call(ctx, proto.RuntimeEvaluate{Expression: "window", ObjectGroup: objectGroup}, &window); err != nil {
+		return false, err
+	}
+	for _, params := range []wire.Params{
+		{"objectId": window.Result.ObjectID},
+		{"objectId": root, "depth": -1, "pierce": true},
+	} {
+		command := wire.Command{Method: "DOMDebugger.getEventListeners", Params: params}
+		var found struct{ Listeners []eventListener }
+		if err := d.call(ctx, command, &found); err != nil {
+			return false, err
+		}
+		if slices.ContainsFunc(found.Listeners, eventListener.isForTyping) {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+func (l eventListener) isForTyping() bool { return slices.Contains(typingEvents, l.Type) }
