@@ -64,6 +64,7 @@ lint: compat
 	$(NODE)/node_modules/.bin/prettier --check --log-level warn $(SCRIPTS)
 	$(NODE)/node_modules/.bin/eslint --config .ci/eslint.config.mjs .
 	$(NODE)/node_modules/.bin/tsc -p browser/js
+	$(NODE)/node_modules/.bin/tsc -p tools/internal/liveview/page
 	$(NODE)/node_modules/.bin/tsc -p cmd/internal/coherence/page
 	go run ./cmd/crosscheck ./cmd/chromiumfish-mcp
 

@@ -104,6 +104,7 @@ func (p *Page) ClickAt(ctx context.Context, at Point) (Result, error) {
 		if err := a.watch(ctx, p.mainDocument()); err != nil {
 			return err
 		}
+		p.showTarget(Box{Point: at})
 		if err := p.moveTo(ctx, at); err != nil {
 			return err
 		}

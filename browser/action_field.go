@@ -87,6 +87,7 @@ func (a *action) targetField(ctx context.Context, t Target, focusText bool) (fie
 		calls = append(calls, e.call(&f, "focusIfReady"))
 	}
 	err = a.confirmAndWatch(ctx, e, calls...)
+	e.point()
 	f.bind()
 	return f, err
 }

@@ -127,6 +127,7 @@ func (a *action) reach(ctx context.Context, e element, n needs, then func(spot) 
 		if err != nil {
 			return err
 		}
+		e.point()
 		wait := !s.Resting || e.doc.frame.parent != nil
 		if err := a.page.moveWithin(ctx, s.lane(), s.onPage, s.Width, wait); err != nil {
 			return err

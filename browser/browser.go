@@ -40,6 +40,8 @@ type Browser struct {
 	// blocked holds the hosts that the allowlist has refused.
 	blocked   []string
 	downloads []*Download
+	// takenOver is set while a person has Control.
+	takenOver bool
 	// The counters outlive any one browser, so that no id is used twice.
 	refNumbers  refNumbers
 	lastListing int

@@ -52,6 +52,7 @@ const (
 	CodePageClosed              = fault.PageClosed
 	CodePageCrashed             = fault.PageCrashed
 	CodePageUnresponsive        = fault.PageUnresponsive
+	CodePaused                  = fault.Paused
 	CodeProfileConflict         = fault.ProfileConflict
 	CodeProfileInUse            = fault.ProfileInUse
 	CodeProfileUnusable         = fault.ProfileUnusable

@@ -35,6 +35,8 @@ type Config struct {
 	// StrictHosts lets no request of any kind leave for a host outside Hosts and AssetHosts.
 	StrictHosts bool
 	AssetHosts  guard.Hosts
+	// OffLimits, if set, is refused whatever the hosts allow.
+	OffLimits *OffLimits
 	// Block names kinds of resource not to load: images, fonts, media.
 	Block []string
 	// NoSubmit stops every form submission.
@@ -63,6 +65,8 @@ type Config struct {
 	Dialogs string
 	// Debug keeps console lines and request headers.
 	Debug bool
+	// Conceal, if set, hides what a person has typed in the requests and console lines that are read.
+	Conceal func(string) string
 	// Agent, if set, switches on ChromiumFish's native agent.
 	Agent *Agent
 	// CanvasBridge, if set, has ChromiumFish's canvases drawn by another machine.

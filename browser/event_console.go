@@ -10,7 +10,13 @@ type consoleMessageEvent struct {
 }
 
 func (p *Page) onConsoleMessage(_ wire.Session, e consoleMessageEvent) {
-	p.console.Add(e.Message, p.main.doc.loaderID)
+	p.logLocked(e.Message)
+}
+
+func (p *Page) logLocked(entry traffic.ConsoleEntry) {
+	if !p.isPrivateLocked() && !p.in.config.OffLimits.covers(entry.URL) {
+		p.console.Add(entry, p.main.doc.loaderID)
+	}
 }
 
 type logEntryEvent struct {
@@ -23,7 +29,7 @@ type logEntryEvent struct {
 func (p *Page) onLogEntry(_ wire.Session, e logEntryEvent) {
 	// A worker's own session has told its lines already.
 	if e.Entry.Source != "worker" {
-		p.console.Add(e.Entry.ConsoleEntry, p.main.doc.loaderID)
+		p.logLocked(e.Entry.ConsoleEntry)
 	}
 }
 
@@ -38,7 +44,7 @@ func (b *Browser) onLogLine(line string) {
 			return
 		}
 		if p := b.running.pageOfScriptLocked(entry.URL); p != nil {
-			p.console.Add(entry, p.main.doc.loaderID)
+			p.logLocked(entry)
 		}
 	})
 }

@@ -46,6 +46,8 @@ func (p *Page) dialogPolicyLocked(dialogType string) string {
 		return "accept"
 	case !asksToLeave && (p.leaving || unattended):
 		return "dismiss"
+	case p.isPrivateLocked():
+		return "ask"
 	}
 	return cmp.Or(p.in.config.Dialogs, "ask")
 }

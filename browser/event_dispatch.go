@@ -93,6 +93,7 @@ var eventHandlers = map[string]eventHandler{
 	"Page.javascriptDialogOpening":  onPage((*Page).onDialogOpening),
 	"Page.javascriptDialogClosed":   onPage((*Page).onDialogClosed),
 	"Page.fileChooserOpened":        onPage((*Page).onFileChooser),
+	"Page.screencastFrame":          onPage((*Page).onScreencastFrame),
 	"Input.dragIntercepted":         onPage((*Page).onDragIntercepted),
 	"Network.requestWillBeSent":     onPage((*Page).onRequest),
 	"Network.responseReceived":      onPage((*Page).onResponse),

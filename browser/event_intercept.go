@@ -32,6 +32,9 @@ func (in *instance) interception(allDocuments bool) proto.Request {
 		patterns = append(patterns, wire.Params{"resourceType": "Fetch"})
 	}
 	patterns = append(patterns, c.headerPatterns()...)
+	if c.OffLimits != nil {
+		patterns = append(patterns, c.OffLimits.pattern())
+	}
 	if len(c.Logins) > 0 {
 		patterns = append(patterns, wire.Params{"urlPattern": "*"})
 	} else if c.answersChallenges() {
@@ -91,6 +94,8 @@ func (in *instance) onPaused(e pausedRequest) {
 	inMainFrame := f != nil && f.parent == nil
 	forbidden := !c.Hosts.Empty() && !c.Hosts.AllowsRaw(e.Request.URL)
 	switch {
+	case in.isOffLimits(e):
+		in.stopOffLimitsLocked(f, e)
 	case e.ResponseStatusCode != 0 || e.ResponseErrorReason != "":
 		in.onDocumentResponse(f, e)
 	case inMainFrame && f.page == in.placeholder && e.Request.URL == proxy.LoginURL:

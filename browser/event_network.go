@@ -29,11 +29,18 @@ func (p *Page) onRequest(session wire.Session, e requestEvent) {
 	if !redirected {
 		r = &request{ID: e.RequestID, LoaderID: e.LoaderID, FrameID: e.FrameID, Session: session, Kind: e.Type}
 		r.FirstMethod = e.Request.Method
+		r.Private = p.isPrivateLocked()
 		p.requests.Add(r)
 	}
 	r.Method = e.Request.Method
 	r.URL = keptURL(e.Request.URL)
-	if p.in.config.Debug {
+	if r.Private {
+		r.URL = withoutQuery(r.URL)
+	}
+	if p.in.config.OffLimits.covers(r.URL) {
+		r.URL = offLimitsHost
+	}
+	if p.in.config.Debug && !r.Private {
 		r.SentHeaders = e.Request.Headers
 		if e.Request.PostData != "" {
 			r.SentBody = e.Request.PostData

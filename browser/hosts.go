@@ -11,18 +11,32 @@ import (
 
 // CheckURL refuses an address that may not be navigated to, and otherwise returns it as it will be loaded.
 func (b *Browser) CheckURL(raw string) (string, error) {
+	address, blockedHost, err := b.config.judgeURL(raw)
+	if blockedHost != "" {
+		b.update(func() { b.noteBlockedHostLocked(blockedHost) })
+	}
+	return address, err
+}
+
+// judgeURL is CheckURL that notes nothing. blockedHost is set if the allowlist is what refuses the address.
+func (c *Config) judgeURL(raw string) (address, blockedHost string, err error) {
 	parsed, err := guard.ParseURL(raw)
-	if err != nil {
-		return "", fault.Errorf(fault.InvalidURL, "%w", err)
+	switch {
+	case err != nil:
+		return "", "", fault.Errorf(fault.InvalidURL, "%w", err)
+	case c.OffLimits.covers(parsed.String()):
+		return "", "", c.blockedError(offLimitsHost)
+	case !c.Hosts.Allows(parsed):
+		return "", parsed.Host, c.blockedError(parsed.Host)
 	}
-	if !b.config.Hosts.Allows(parsed) {
-		b.update(func() { b.noteBlockedHostLocked(parsed.Host) })
-		return "", b.config.blockedError(parsed.Host)
-	}
-	return parsed.String(), nil
+	return parsed.String(), "", nil
 }
 
 func (c *Config) blockedError(host string) *Error {
+	if host == offLimitsHost {
+		return fault.Errorf(fault.HostBlocked,
+			"that address is the server's own, which its browser may never open. Go on without it")
+	}
 	return fault.Errorf(fault.HostBlocked, "%s is blocked: the allowed hosts are %.500s. "+
 		"Ask the user to add it with --allowed-host", host, strings.Join(c.Hosts.Entries(), ", "))
 }

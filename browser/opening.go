@@ -194,6 +194,9 @@ func (in *instance) listPopupLocked(p *Page) {
 		p.discardLocked()
 	default:
 		p.listLocked()
+		if in.b.takenOver {
+			in.current = p
+		}
 		if a := p.openerActionLocked(); a != nil {
 			a.popups = append(a.popups, p)
 			a.expectedPopups--

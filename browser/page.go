@@ -79,6 +79,8 @@ type Page struct {
 	refs      refTable
 	requests  traffic.Log
 	console   traffic.Console
+	// screencast is nil unless somebody watches the page.
+	screencast *screencast
 }
 
 // ID is the page's id, such as page-1.
@@ -204,3 +206,6 @@ func (p *Page) noteReply(err error, waited time.Duration) {
 		p.timedOut = time.Now()
 	}
 }
+
+// isPrivateLocked says that a person is using the page, so that what it sends or prints may hold what they typed.
+func (p *Page) isPrivateLocked() bool { return p.b.takenOver && !p.background }

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"strings"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/fault"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/traffic"
@@ -19,11 +20,22 @@ type RequestDetail = traffic.RequestDetail
 
 // Console returns the page's latest console lines. It needs Config.Debug.
 func (p *Page) Console() []ConsoleLine {
-	return locked(p.b, func() []ConsoleLine { return p.console.Lines(p.main.doc.loaderID) })
+	lines := locked(p.b, func() []ConsoleLine { return p.console.Lines(p.main.doc.loaderID) })
+	for i := range lines {
+		lines[i].Text = p.conceal(lines[i].Text)
+		lines[i].Source = p.concealQuery(lines[i].Source)
+	}
+	return lines
 }
 
 // Requests returns the page's latest requests, oldest first.
-func (p *Page) Requests() []RequestInfo { return locked(p.b, p.requests.List) }
+func (p *Page) Requests() []RequestInfo {
+	requests := locked(p.b, p.requests.List)
+	for i := range requests {
+		requests[i].URL = p.concealQuery(requests[i].URL)
+	}
+	return requests
+}
 
 // Request returns one of Requests in full, with at most limit characters of each body. It needs Config.Debug.
 func (p *Page) Request(ctx context.Context, index, limit int) (RequestDetail, error) {
@@ -33,11 +45,33 @@ func (p *Page) Request(ctx context.Context, index, limit int) (RequestDetail, er
 			"request %d is not among this page's latest %d. List the requests again", index, traffic.MaxKept)
 	}
 	body, err := p.responseBody(ctx, r)
-	detail := r.Detail(body, limit)
+	r.URL = p.concealQuery(r.URL)
+	r.SentBody = p.conceal(r.SentBody)
+	detail := r.Detail(p.conceal(body), limit)
+	for name, value := range detail.RequestHeaders {
+		detail.RequestHeaders[name] = p.concealQuery(value)
+	}
 	if _, refused := wire.Refusal(err); refused {
 		detail.Note = "The browser no longer holds the response body."
 	} else if err != nil {
 		return detail, err
 	}
 	return detail, context.Cause(ctx)
+}
+
+// conceal hides what a person has typed, which a page may go on sending after they have handed it back.
+func (p *Page) conceal(text string) string {
+	if p.in.config.Conceal == nil {
+		return text
+	}
+	return p.in.config.Conceal(text)
+}
+
+// concealQuery leaves the host and the path alone, where a typed word would match by chance.
+func (p *Page) concealQuery(address string) string {
+	start, query, found := strings.Cut(address, "?")
+	if !found {
+		return address
+	}
+	return start + "?" + p.conceal(query)
 }

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strconv"
@@ -50,6 +51,8 @@ type refTable struct {
 	first, last int
 	// generation changes whenever the refs are retired.
 	generation int
+	// retiredBy names what retired the earlier refs, if that was neither a snapshot nor a navigation.
+	retiredBy string
 }
 
 func (t *refTable) retire() { *t = refTable{generation: t.generation + 1} }
@@ -138,8 +141,8 @@ func (p *Page) lookUpRef(number int) (*ref, error) {
 		valid = fmt.Sprintf("This page's refs run from e%d to e%d", p.refs.first, p.refs.last)
 	}
 	if p.b.refNumbers.has(number) {
-		return nil, fault.Errorf(fault.StaleRef, "e%d is stale: a later snapshot or a navigation retired it. %s. %s",
-			number, valid, refAdvice)
+		return nil, fault.Errorf(fault.StaleRef, "e%d is stale: %s retired it. %s. %s",
+			number, cmp.Or(p.refs.retiredBy, "a later snapshot or a navigation"), valid, refAdvice)
 	}
 	return nil, fault.Errorf(fault.UnknownRef, "e%d is unknown. %s. %s", number, valid, refAdvice)
 }

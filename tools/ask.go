@@ -41,6 +41,7 @@ func askUser(c *toolkit.Call, in askArguments) (any, error) {
 	}
 	if in.Choices != nil {
 		field["enum"] = in.Choices
+		q.choices = in.Choices
 		q.required = []string{"answer"}
 	}
 	page, err := c.Session.Browser.Find("")

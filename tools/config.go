@@ -43,6 +43,11 @@ type Config struct {
 	RecordFile  string
 	IdleTimeout time.Duration
 
+	// LiveView is the address on which a person can watch and take over, or empty. LiveViewFile gets its URL. Both
+	// count only in the first session.
+	LiveView     string
+	LiveViewFile string
+
 	// Name names the session. It may be empty for the first.
 	Name string
 	// MoreSessions are the sessions after the first. Version, Toolset, MaxSessions and MoreSessions count only in

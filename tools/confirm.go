@@ -38,7 +38,7 @@ func (s *Server) confirm(c *toolkit.Call) error {
 			"%s needs the user's approval, and is too long to show whole (%d characters at most). "+
 				"Send less in one call", c.Name, maxQuestion)
 	}
-	answer, err := ask(c, question{message: message, fields: object{}, required: []string{}})
+	answer, err := ask(c, question{message: message, fields: object{}, required: []string{}, isApproval: true})
 	if err != nil {
 		return err
 	}

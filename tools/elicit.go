@@ -12,18 +12,23 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/toolkit"
 )
 
-// question is what the user is asked through MCP elicitation.
+// question is what the user is asked, through MCP elicitation or on a card in the live view.
 type question struct {
 	message string
 	// fields and required describe the form for the answer, as JSON Schema.
 	fields   object
 	required []string
+	// isApproval and choices say the same for a card.
+	isApproval bool
+	choices    []string
 	// handOver keeps actions waiting for as long as the question is open.
 	handOver bool
 }
 
-// canAsk reports whether the call's client can show the user a question.
-func canAsk(c *toolkit.Call) bool {
+// canAsk reports whether there is a way to show the user a question.
+func canAsk(c *toolkit.Call) bool { return c.LiveView != nil || clientCanAsk(c) }
+
+func clientCanAsk(c *toolkit.Call) bool {
 	if c.Request == nil {
 		return false
 	}
@@ -41,6 +46,9 @@ func ask(c *toolkit.Call, q question) (*mcp.ElicitationResult, error) {
 		Message:         c.Session.Mask.Text(q.message),
 		RequestedSchema: object{"type": "object", "properties": q.fields, "required": q.required},
 	}
+	if usesCard(c) {
+		return askOnCard(c, q, params)
+	}
 	if server.IsModernRequest(c.Ctx) {
 		return askStateless(c, q, params)
 	}
@@ -57,8 +65,7 @@ func ask(c *toolkit.Call, q question) (*mcp.ElicitationResult, error) {
 
 func askStateless(c *toolkit.Call, q question, params mcp.ElicitationParams) (*mcp.ElicitationResult, error) {
 	questions := &c.Session.Person.Questions
-	// An answer counts once, and only for the very call that it was asked about.
-	subject := c.Name + string(jsontext.Encode(c.Arguments)) + q.message
+	subject := q.subject(c)
 	if earlier, ok := questions.Take(c.Request.Params.RequestState); ok {
 		// If the question is asked again, its new hold begins before this one ends.
 		defer earlier.Release()
@@ -75,6 +82,11 @@ func askStateless(c *toolkit.Call, q question, params mcp.ElicitationParams) (*m
 	token := questions.Put(session.Question{Subject: subject, Release: release}, len(subject))
 	inputRequest := server.NewInputRequestBuilder(token).Elicit("answer", params)
 	return nil, toolkit.QuestionError{Result: inputRequest.ToolResult()}
+}
+
+// subject identifies the call and the wording. An answer counts once, and only for these.
+func (q question) subject(c *toolkit.Call) string {
+	return c.Name + string(jsontext.Encode(c.Arguments)) + q.message
 }
 
 // hold hands the browser over to the user, if the question needs that.

@@ -48,7 +48,7 @@ func New(config Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.sessions.openDefined(); err != nil {
+	if err := s.sessions.openSessions(config); err != nil {
 		return nil, err
 	}
 	s.session = s.sessions.defined[0].session
@@ -70,6 +70,9 @@ func New(config Config) (*Server, error) {
 
 // newServer makes the part of a server that touches nothing: its policy and its tools.
 func newServer(config Config) (*Server, error) {
+	if err := config.checkLiveView(); err != nil {
+		return nil, err
+	}
 	defined, err := definedSessions(config)
 	if err != nil {
 		return nil, err

@@ -12,6 +12,7 @@ import (
 	"github.com/VictoriaMetrics/metrics"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/liveview"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/mask"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/session"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/toolkit"
@@ -52,6 +53,8 @@ type roster struct {
 	// hidden holds the secrets of all the sessions.
 	hidden    []mask.Secret
 	numbering browser.Numbering
+	// view is nil if there is no live view.
+	view *liveview.View
 
 	mu     sync.Mutex
 	copies []*member
@@ -75,6 +78,7 @@ func (r *roster) open(m *member) (err error) {
 	config := m.config.session(m.policy)
 	config.Browser.Numbering = &r.numbering
 	config.AllHidden = r.hidden
+	r.addLiveView(m, &config)
 	if m.origin != nil {
 		config.OnIdle = func() { r.retire(m) }
 	}
@@ -142,6 +146,7 @@ func (m *member) closeCopy() error {
 
 // close shuts all the sessions down side by side, so that a browser which hangs delays no other's saving.
 func (r *roster) close() error {
+	r.view.Close()
 	r.mu.Lock()
 	r.closed = true
 	copies := slices.Clone(r.copies)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/journal"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/liveview"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/toolkit"
 )
 
@@ -23,13 +24,16 @@ const naturalPaceLimit = 40 * time.Second
 
 // newCall begins a call from outside, in the first session.
 func (s *Server) newCall(ctx context.Context, name string) *toolkit.Call {
-	return &toolkit.Call{Ctx: ctx, Name: name, Session: s.session, Policy: s.policy, Wrapper: s.invoke}
+	return &toolkit.Call{
+		Ctx: ctx, Name: name, Session: s.session, Policy: s.policy, Wrapper: s.invoke, LiveView: s.sessions.view,
+	}
 }
 
 // handle is the entry from MCP.
 func (s *Server) handle(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	c := s.newCall(ctx, request.Params.Name)
 	c.Request = &request
+	c.AnswerBy = time.Now().Add(personLimit)
 	c.Ctx = browser.WithStartupLimit(s.withProgress(c), startupLimit)
 	c.Ctx = browser.WithHurryAfter(c.Ctx, naturalPaceLimit)
 	arguments := request.Params.Arguments
@@ -82,6 +86,8 @@ func (s *Server) invoke(c *toolkit.Call, arguments any) toolkit.Reply {
 			Failure:   reply.Failure,
 			HasImages: reply.Images != nil,
 		})
+	} else {
+		c.LiveView.PassCallOn(c.Session, entry)
 	}
 	return reply
 }
@@ -98,14 +104,16 @@ func (s *Server) attempt(c *toolkit.Call, arguments any, entry *journal.Entry) t
 	if err := s.decode(c, arguments); err != nil {
 		return toolkit.Failed(err)
 	}
+	updateEntry(entry, c)
+	c.LiveView.ShowCall(c.Session, entry, liveview.Running)
 	if err := s.admit(c); err != nil {
 		return toolkit.Failed(err)
 	}
-	reply := perform(c, entry)
+	reply := s.perform(c, entry)
 	if c.Tool.Page == toolkit.LoadsPage && foundBrowserDead(reply.Failure) {
 		// Nothing was sent, so a new browser can take the call.
 		c.ReleasePage()
-		reply = perform(c, entry)
+		reply = s.perform(c, entry)
 	}
 	return reply
 }
@@ -167,11 +175,11 @@ func (s *Server) admit(c *toolkit.Call) error {
 	if err := c.Ctx.Err(); err != nil || c.Detached {
 		return err
 	}
-	return c.Session.Person.Wait(c.Ctx)
+	return awaitAnswers(c)
 }
 
-func perform(c *toolkit.Call, entry *journal.Entry) toolkit.Reply {
-	if err := takePage(c); err != nil {
+func (s *Server) perform(c *toolkit.Call, entry *journal.Entry) toolkit.Reply {
+	if err := s.takePageUnheld(c, entry); err != nil {
 		return toolkit.Failed(err)
 	}
 	updateEntry(entry, c)

@@ -4,6 +4,7 @@
 package guard
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -123,13 +124,24 @@ func (h Hosts) AllowsAddress(hostPort string) bool {
 // alone. Even with no entries, it is false unless these can be read and the
 // scheme is http or https.
 func (h Hosts) AllowsRaw(rawURL string) bool {
+	a, scheme, ok := webAddress(rawURL)
+	return ok && (h.Empty() || h.matches(a, scheme))
+}
+
+// HostAndPort returns where an http or https URL leads. The host is in normal form, and IPv6 has no brackets.
+func HostAndPort(rawURL string) (host string, port int, ok bool) {
+	a, scheme, ok := webAddress(rawURL)
+	return strings.Trim(a.host, "[]"), int(cmp.Or(a.port, defaultPort(scheme))), ok
+}
+
+func webAddress(rawURL string) (a address, scheme string, ok bool) {
 	scheme, rest, _ := cutScheme(stripIgnored(rawURL))
 	if !isWeb(scheme) {
-		return false
+		return address{}, "", false
 	}
 	authority, _ := cutAuthority(rest)
 	a, err := parseAddress(authority[strings.LastIndex(authority, "@")+1:])
-	return err == nil && (h.Empty() || h.matches(a, scheme))
+	return a, scheme, err == nil
 }
 
 func (h Hosts) matches(a address, scheme string) bool {

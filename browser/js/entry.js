@@ -59,6 +59,7 @@ function entryPoints() {
     noteDragSource,
     noteListeners,
     offerPaste,
+    openPicker,
     otherSelectedChoices,
     outline,
     pageTitle,

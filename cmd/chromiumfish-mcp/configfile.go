@@ -20,7 +20,7 @@ import (
 var notKeys = []string{"help", "version", "config"}
 
 // serverWide are the shared flags that can't differ between sessions. Nor can a command's own.
-var serverWide = []string{"session", "max-sessions", "toolset", "log-level"}
+var serverWide = []string{"session", "max-sessions", "toolset", "log-level", "live-view", "live-view-file"}
 
 // configFile is the file of --config. Its keys are the names of the flags.
 type configFile struct {

@@ -112,6 +112,11 @@ func (o *options) declare() []*flagGroup {
 	sessions.StringVar(&o.onlySession, "session", "", "run only the config file's session of this `name`")
 	sessions.IntVar(&o.MaxSessions, "max-sessions", 8, "the largest `number` of throwaway sessions open at once")
 
+	live := newFlagGroup("Live view")
+	live.StringVar(&o.LiveView, "live-view", "",
+		"serve a page to watch, pause and take over on this `address`, such as 127.0.0.1:8932")
+	live.path(&o.LiveViewFile, "live-view-file", "write that page's URL, with its token, to this `file`")
+
 	debugging := newFlagGroup("Debugging")
 	debugging.Var(duration{&b.SlowMo, "ms"}, "slow-mo",
 		"pause this `time` before each action; a bare number is milliseconds")
@@ -119,5 +124,5 @@ func (o *options) declare() []*flagGroup {
 	debugging.path(&o.RecordFile, "record", "save the completed actions to this `file`, for replay")
 	debugging.TextVar(&o.logLevel, "log-level", slog.LevelInfo, "the least `level` to log: debug, info, warn or error")
 
-	return []*flagGroup{engine, identity, network, policy, surface, sessions, debugging}
+	return []*flagGroup{engine, identity, network, policy, surface, sessions, live, debugging}
 }

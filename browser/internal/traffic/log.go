@@ -44,7 +44,9 @@ func (l *Log) Add(r *Request) {
 	r.Index = l.lastIndex
 	r.Started = time.Now()
 	l.Open[r.ID] = r
-	l.recent = clip.Append(l.recent, MaxKept, r)
+	if !r.Private {
+		l.recent = clip.Append(l.recent, MaxKept, r)
+	}
 }
 
 // NoteUnprompted remembers that the page made a request by itself, which may be part of a poll.

@@ -43,6 +43,8 @@ type Request struct {
 	Small bool
 	// AfterInput says that it began amid an action on its document, not with that document's load.
 	AfterInput bool
+	// Private says that it began while a person used the page, so that the log does not list it.
+	Private bool
 	// PDFPath is the saved copy of a PDF that was navigated to.
 	PDFPath string
 

@@ -27,6 +27,10 @@ type Config struct {
 	Notify func(...string)
 	// Session names the session in the audit log and the trace. It may be empty.
 	Session string
+	// Conceal, if set, hides what a person has typed from the audit log and the trace.
+	Conceal func(string) string
+	// OnEnd, if set, hears of the end of each call before the records do.
+	OnEnd func(*Entry, Answer)
 }
 
 // Entry describes one call. Pass the same Entry to Before and After.
@@ -87,6 +91,15 @@ type observer interface {
 	close() error
 }
 
+// endListener is an observer that hears only of the ends of calls.
+type endListener func(*Entry, Answer)
+
+func (endListener) before(context.Context, *Entry) {}
+
+func (l endListener) after(_ context.Context, entry *Entry, answer Answer) { l(entry, answer) }
+
+func (endListener) close() error { return nil }
+
 // source is where observers get their facts, and the masker that these pass on their way to a file.
 type source struct {
 	browser *browser.Browser
@@ -107,17 +120,23 @@ func Open(config Config, b *browser.Browser, masker *mask.Masker) (*Journal, err
 		flag string
 		path string
 		open func(string, source) (observer, error)
+		mask *mask.Masker
 	}{
-		{"--audit-log", config.AuditLog, openAudit},
-		{"--trace", config.TraceDir, openTrace},
-		{"--record", config.RecordFile, openRecorder},
+		{"--audit-log", config.AuditLog, openAudit, masker.Then(config.Conceal)},
+		{"--trace", config.TraceDir, openTrace, masker.Then(config.Conceal)},
+		// A recording has to keep the agent's own text, even if a person has typed the same.
+		{"--record", config.RecordFile, openRecorder, masker},
 	}
 	j := &Journal{}
-	from := source{browser: b, mask: masker, version: config.Version, notify: config.Notify, session: config.Session}
+	if config.OnEnd != nil {
+		j.observers = append(j.observers, endListener(config.OnEnd))
+	}
+	from := source{browser: b, version: config.Version, notify: config.Notify, session: config.Session}
 	for _, kind := range kinds {
 		if kind.path == "" {
 			continue
 		}
+		from.mask = kind.mask
 		opened, err := kind.open(kind.path, from)
 		if err != nil {
 			closeErr := j.Close()

@@ -27,6 +27,8 @@ type Masker struct {
 	labels []string
 	// changing holds the secrets that have Codes.
 	changing []Secret
+	// both, if set, does all the work. Then makes such a Masker.
+	both func(string) string
 }
 
 // labelGroup matches the labels themselves. They are left alone, so that masking twice changes nothing.
@@ -55,10 +57,21 @@ func New(secrets []Secret) *Masker {
 	return &Masker{pattern: pattern, labels: labels, changing: changing}
 }
 
+// Then returns a masker that also passes each text through next, which may be nil.
+func (m *Masker) Then(next func(string) string) *Masker {
+	if next == nil {
+		return m
+	}
+	return &Masker{both: func(text string) string { return next(m.Text(text)) }}
+}
+
 // Text masks plain text.
 func (m *Masker) Text(text string) string {
 	if m == nil {
 		return text
+	}
+	if m.both != nil {
+		return m.both(text)
 	}
 	text = m.pattern.ReplaceAllStringFunc(text, func(match string) string {
 		groups := m.pattern.FindStringSubmatch(match)[1:]

@@ -23,6 +23,8 @@ type Config struct {
 	// AllHidden holds the secrets of all the server's sessions. A site may show one of them to another session.
 	AllHidden []mask.Secret
 	Journal   journal.Config
+	// CanBeTakenOver has the logs conceal what a person types.
+	CanBeTakenOver bool
 	// IdleTimeout closes the browser after that long without a call; 0 means never.
 	IdleTimeout time.Duration
 	// OnIdle, if set, runs in place of that. It must not wait for the session.
@@ -38,6 +40,7 @@ type Session struct {
 	Mask    *mask.Masker
 	Journal *journal.Journal
 	Person  Person
+	Typed   Typed
 	Calls   Calls
 	Solver  challenge.Solver
 	// Texts holds the texts that cursors point into.
@@ -49,16 +52,18 @@ type Session struct {
 	Running atomic.Int32
 
 	idle    idleWatch
+	brake   brake
 	notices noticeQueue
 }
 
 // Open starts no browser; the first call that needs one does. Close releases the session.
 func Open(config Config) (*Session, error) {
-	s := &Session{
-		Config:  config,
-		Browser: browser.New(config.Browser),
-		Mask:    newMasker(config),
+	s := &Session{Config: config, Mask: newMasker(config)}
+	if config.CanBeTakenOver {
+		config.Browser.Conceal = s.Typed.Conceal
+		config.Journal.Conceal = s.Typed.Conceal
 	}
+	s.Browser = browser.New(config.Browser)
 	config.Journal.Notify = s.Notify
 	var err error
 	s.Journal, err = journal.Open(config.Journal, s.Browser, s.Mask)

@@ -4,12 +4,14 @@ import (
 	"context"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/guard"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/journal"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/liveview"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/session"
 )
 
@@ -28,6 +30,10 @@ type Call struct {
 	Wrapper Wrapper
 	// Request is the client's request, or nil where there is nobody to ask.
 	Request *mcp.CallToolRequest
+	// AnswerBy is when the client's call has to stop waiting for a person. It is zero where there is no client.
+	AnswerBy time.Time
+	// LiveView is nil if the server has none.
+	LiveView *liveview.View
 	// Parent is the call on whose behalf this one runs, or nil.
 	Parent *Call
 	// Detached says that the call does no work in its session, and uses only the policy and the journal. It waits for
@@ -62,6 +68,8 @@ func (c *Call) Run(name string, arguments map[string]any) Reply {
 		Session:  c.Session,
 		Policy:   c.Policy,
 		Wrapper:  c.Wrapper,
+		AnswerBy: c.AnswerBy,
+		LiveView: c.LiveView,
 		Parent:   c,
 		Approved: c.Approved,
 	}

@@ -21,6 +21,9 @@ func (v *Visitor) Fetch(ctx context.Context, address string) (crawl.Page, error)
 
 // FetchGated is a visit for a crawl: it saves no file, and tells which errors are worth a retry.
 func (v *Visitor) FetchGated(ctx context.Context, address string, gate crawl.Gate) (crawl.Page, error) {
+	if err := v.session.AwaitRelease(ctx); err != nil {
+		return crawl.Page{}, err
+	}
 	page, err := v.journaled(ctx, address, supervisor{gate: gate, reads: v.readsFile})
 	if text, ok := page.Content.(string); ok && v.options.Format.IsJSON() {
 		page.Content = json.RawMessage(text)

@@ -1,0 +1,94 @@
+package browser
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/fault"
+)
+
+const (
+	pickerWait = 3 * time.Second
+	// maxPickerFrames bounds the child frames of one document that are asked whether they have the focus.
+	maxPickerFrames = 20
+)
+
+// Picker is a popup that the browser draws outside the page, so that no screencast shows it.
+type Picker struct {
+	// Kind is select, or the type of an input such as date or color.
+	Kind string `json:"kind"`
+	// Options are those of a select that can be chosen.
+	Options []PickerOption `json:"options"`
+
+	field element
+}
+
+// PickerOption is an option of a select.
+type PickerOption struct {
+	Index    int    `json:"index"`
+	Label    string `json:"label"`
+	Group    string `json:"group,omitempty"`
+	Selected bool   `json:"selected,omitempty"`
+}
+
+// TakePicker closes the popup that a person's input has opened, and returns what it offered. It is nil if none is open.
+func (c *Control) TakePicker(ctx context.Context, p *Page) *Picker {
+	ctx, cancel := context.WithTimeout(ctx, pickerWait)
+	defer cancel()
+	picker := p.main.openPicker(ctx)
+	if picker != nil {
+		// The popup takes this key, and the page does not see it.
+		p.session.Post(keyDown(knownChord("Escape")[0], 0))
+	}
+	return picker
+}
+
+// openPicker follows the focus down through the frames.
+func (f *frame) openPicker(ctx context.Context) *Picker {
+	d := f.document()
+	var found struct {
+		Picker
+		Node         int
+		FocusInFrame bool
+	}
+	if err := d.run(ctx, &found, "openPicker"); err != nil {
+		return nil
+	}
+	if found.Node != 0 {
+		found.field = element{doc: d, node: found.Node}
+		return &found.Picker
+	}
+	if !found.FocusInFrame {
+		return nil
+	}
+	children := locked(f.page.b, func() []*frame {
+		return slices.DeleteFunc(slices.Clone(f.children), (*frame).isChallengeLocked)
+	})
+	for _, child := range firstFew(children, maxPickerFrames) {
+		if picker := child.openPicker(ctx); picker != nil {
+			return picker
+		}
+	}
+	return nil
+}
+
+// Pick chooses the option of a select that has this index.
+func (c *Control) Pick(ctx context.Context, picker *Picker, index int) error {
+	at := slices.IndexFunc(picker.Options, func(option PickerOption) bool { return option.Index == index })
+	if at < 0 {
+		return fault.Errorf(fault.OptionNotFound, "the list has no such option. Open it again")
+	}
+	if picker.Options[at].Selected {
+		return nil
+	}
+	e := picker.field
+	p := e.doc.page
+	// changeSelection needs an action only for its page, so this one collects no events.
+	a := &action{activity: &activity{page: p}}
+	err := a.changeSelection(ctx, field{element: e}, []int{index})
+	if isInterruption(err) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,36 @@
+// Shows the questions of ask_user and --confirm.
+
+function renderCards() {
+  const cards = connection === 'open' ? state.cards : [];
+  syncChildren(byId('cards'), cards, ({ id }) => id, makeCard);
+}
+
+/** @param {Card} card @returns {HTMLElement} */
+function makeCard(card) {
+  const answer = (/** @type {object} */ fields) => send('answer', { card: card.id, ...fields });
+  let title = card.isApproval ? 'The agent needs your approval' : 'The agent asks you';
+  if (card.session) title += ` (${card.session})`;
+  const form = make('form', 'card', make('h2', '', title), make('p', '', card.message));
+  form.ariaLabel = title;
+  const buttons = make('div', 'buttons');
+  if (card.isApproval) {
+    buttons.append(makeButton('Allow', () => answer({ accept: true }), 'primary'));
+  } else if (card.choices) {
+    buttons.append(...card.choices.map((label, index) => makeButton(label, () => answer({ accept: true, index }))));
+  } else {
+    const text = make('input', '');
+    text.ariaLabel = 'Answer';
+    text.placeholder = 'An answer for the agent, if it needs one';
+    text.autocomplete = 'off';
+    text.maxLength = 5000;
+    form.append(text);
+    buttons.append(make('button', 'primary', 'Done'));
+    form.addEventListener('submit', (event) => {
+      event.preventDefault();
+      answer({ accept: true, text: text.value });
+    });
+  }
+  buttons.append(makeButton(card.isApproval ? 'Deny' : 'Decline', () => answer({ accept: false })));
+  form.append(buttons);
+  return form;
+}

@@ -1,0 +1,71 @@
+package session
+
+import (
+	"context"
+	"sync"
+)
+
+// Hold is why a session's actions wait. The zero value holds nothing.
+type Hold struct {
+	Paused, TakenOver bool
+	// Interventions counts the take-overs that are over and in which the person acted.
+	Interventions int
+}
+
+// IsOn says whether actions have to wait.
+func (h Hold) IsOn() bool { return h.Paused || h.TakenOver }
+
+// brake keeps a session's Hold.
+type brake struct {
+	mu   sync.Mutex
+	hold Hold
+	// released is nil unless the hold is on, and is closed when that ends. endBusy is set for as long.
+	released chan struct{}
+	endBusy  func()
+}
+
+// Hold says whether a person has paused the session or taken it over.
+func (s *Session) Hold() Hold {
+	s.brake.mu.Lock()
+	defer s.brake.mu.Unlock()
+	return s.brake.hold
+}
+
+// SetPaused pauses the session or resumes it. An action that is under way runs to its end.
+func (s *Session) SetPaused(paused bool) {
+	s.changeHold(func(h *Hold) { h.Paused = paused })
+}
+
+// changeHold also keeps the idle timeout from closing the browser of an agent that is only waiting.
+func (s *Session) changeHold(change func(*Hold)) {
+	b := &s.brake
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	change(&b.hold)
+	switch {
+	case b.hold.IsOn() && b.released == nil:
+		b.released = make(chan struct{})
+		b.endBusy = s.Busy()
+	case !b.hold.IsOn() && b.released != nil:
+		close(b.released)
+		b.released = nil
+		b.endBusy()
+	}
+}
+
+// AwaitRelease returns once the session is neither paused nor taken over, or with the cause of ctx's end.
+func (s *Session) AwaitRelease(ctx context.Context) error {
+	for {
+		s.brake.mu.Lock()
+		released := s.brake.released
+		s.brake.mu.Unlock()
+		if released == nil {
+			return nil
+		}
+		select {
+		case <-released:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+}

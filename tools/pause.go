@@ -1,0 +1,130 @@
+package tools
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/journal"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/liveview"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/session"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/toolkit"
+)
+
+const (
+	// personLimit is how long after its start a client's call may still wait for a person. Many clients give up
+	// after 60 s.
+	personLimit = 45 * time.Second
+	// holdLimit is how long a client's action waits for the end of a pause.
+	holdLimit = 25 * time.Second
+)
+
+// takePageUnheld is takePage once no person holds the call's session. They may begin to while the call waits for the
+// page's turn, and then it gives that up again.
+func (s *Server) takePageUnheld(c *toolkit.Call, entry *journal.Entry) error {
+	if c.LiveView == nil || !s.isAction(c) {
+		return takePage(c)
+	}
+	held := s.sessionActedOn(c)
+	for {
+		if err := awaitRelease(c, held, entry); err != nil {
+			return err
+		}
+		if err := takePage(c); err != nil || !held.Hold().IsOn() {
+			return err
+		}
+		c.ReleasePage()
+	}
+}
+
+// isAction says whether a call does more than read. Some tools that can act only read with certain arguments.
+func (s *Server) isAction(c *toolkit.Call) bool {
+	switch c.Name {
+	case "extract":
+		return textOf(c.Arguments, "next") != "" || c.Arguments["scroll"] == true
+	case "batch", "browser_tabs":
+		// Each step is held by itself too.
+		return slices.ContainsFunc(c.Tool.Uses(c), func(step toolkit.Step) bool {
+			return s.known[step.Tool] == nil || s.known[step.Tool].Effect != toolkit.Reads
+		})
+	}
+	return c.Tool.Effect != toolkit.Reads
+}
+
+// sessionActedOn returns the call's own session, or the one that it closes or copies.
+func (s *Server) sessionActedOn(c *toolkit.Call) *session.Session {
+	if m, err := s.sessions.find(c.Ctx, askedSession(c.Name, c.Arguments)); err == nil && c.Detached {
+		return m.session
+	}
+	return c.Session
+}
+
+// awaitRelease holds an action while its session is paused or taken over. A replay has no client, and waits for as
+// long as that takes.
+func awaitRelease(c *toolkit.Call, held *session.Session, entry *journal.Entry) error {
+	before := held.Hold()
+	if !before.IsOn() {
+		return nil
+	}
+	c.LiveView.ShowCall(c.Session, entry, liveview.Held)
+	defer c.LiveView.ShowCall(c.Session, entry, liveview.Running)
+	byRef := pointAtTarget(c)
+	if c.AnswerBy.IsZero() {
+		return held.AwaitRelease(c.Ctx)
+	}
+	limit := min(holdLimit, time.Until(c.AnswerBy))
+	stop := reportTime(c.Ctx, limit, "Waiting for a person to resume")
+	defer stop()
+	ctx, cancel := context.WithTimeout(c.Ctx, limit)
+	defer cancel()
+	if err := held.AwaitRelease(ctx); c.Ctx.Err() != nil {
+		return c.Ctx.Err()
+	} else if err != nil {
+		return pausedError(held.Hold())
+	}
+	// The action was chosen for a page that may be another by now. A ref needs no such care, as it has gone stale.
+	if held.Hold().Interventions != before.Interventions && !byRef {
+		return browser.Errorf(browser.CodePaused,
+			"a person used the browser while this call waited, so it was not run. They have finished. "+
+				"Look at the page, and send the call again if it is still needed")
+	}
+	return nil
+}
+
+func pausedError(hold session.Hold) error {
+	cause := "a person has paused the agent"
+	if hold.TakenOver {
+		cause = "a person has taken over the browser"
+	}
+	return browser.Errorf(browser.CodePaused,
+		"%s, so this call was not run. Reading still works. Send the call again to wait longer", cause)
+}
+
+// pointAtTarget shows those who watch where a call that waits would act. It says whether the target is a live ref.
+func pointAtTarget(c *toolkit.Call) (isRef bool) {
+	target := textOf(c.Arguments, "target")
+	page, err := c.Session.Browser.Find(textOf(c.Arguments, "pageId"))
+	if err != nil || target == "" {
+		return false
+	}
+	page.PointAt(browser.Target{Selector: target, FrameID: textOf(c.Arguments, "frameId")})
+	return page.RefInWords(target) != ""
+}
+
+// awaitAnswers holds an action while a question has handed the browser to the user. With a live view they may have
+// paused or taken over as well, so the call answers before its client gives up.
+func awaitAnswers(c *toolkit.Call) error {
+	if c.LiveView == nil || c.AnswerBy.IsZero() {
+		return c.Session.Person.Wait(c.Ctx)
+	}
+	unanswered := browser.Errorf(browser.CodePaused,
+		"the user has the browser in order to answer a question, so this call was not run. Send it again to wait longer")
+	ctx, cancel := context.WithDeadline(c.Ctx, c.AnswerBy)
+	defer cancel()
+	err := c.Session.Person.Wait(ctx)
+	if err != nil && c.Ctx.Err() == nil {
+		return unanswered
+	}
+	return err
+}
