@@ -68,6 +68,16 @@ func (h Header) isFor(address string) bool {
 	return h.host.AllowsRaw(address) && (!h.secureOnly || strings.HasPrefix(address, "https:"))
 }
 
+// entry returns the header for a request that has those of its own. A Cookie takes the place of the browser's
+// cookies, so it repeats them.
+func (h Header) entry(own map[string]string) *proto.FetchHeaderEntry {
+	entry := &proto.FetchHeaderEntry{Name: h.name, Value: h.Value}
+	if cookies := header(own, "Cookie"); strings.EqualFold(h.name, "Cookie") && cookies != "" {
+		entry.Value += "; " + cookies
+	}
+	return entry
+}
+
 func (c *Config) hasHeadersFor(address string) bool { return c.headersFor(address, nil) != nil }
 
 // headerPatterns pause the requests that may be for a header's host. They match a few more, so isFor decides.
@@ -87,7 +97,7 @@ func (c *Config) headerPatterns() (patterns []wire.Params) {
 func (c *Config) headersFor(address string, own map[string]string) (headers []*proto.FetchHeaderEntry) {
 	for _, h := range c.Headers {
 		if h.isFor(address) {
-			headers = append(headers, &proto.FetchHeaderEntry{Name: h.name, Value: h.Value})
+			headers = append(headers, h.entry(own))
 		}
 	}
 	if headers == nil {
@@ -96,7 +106,7 @@ func (c *Config) headersFor(address string, own map[string]string) (headers []*p
 	var kept []*proto.FetchHeaderEntry
 	for _, name := range slices.Sorted(maps.Keys(own)) {
 		replaces := func(entry *proto.FetchHeaderEntry) bool { return strings.EqualFold(entry.Name, name) }
-		// The browser adds its cookies afterwards.
+		// The browser adds its cookies afterwards, if there is no Cookie.
 		if !slices.ContainsFunc(headers, replaces) && !strings.EqualFold(name, "Cookie") {
 			kept = append(kept, &proto.FetchHeaderEntry{Name: name, Value: own[name]})
 		}

@@ -52,7 +52,7 @@ func (in *instance) shownOriginsLocked() map[string][]*document {
 	return shown
 }
 
-// plantSeeds gives a new page all the seeds.
+// plantSeeds gives a new page the seeds that it lacks.
 func (p *Page) plantSeeds(ctx context.Context) error {
 	seeds := locked(p.b, func() map[string][]storageItem { return maps.Clone(p.in.seeds) })
 	for origin, items := range seeds {
@@ -64,6 +64,9 @@ func (p *Page) plantSeeds(ctx context.Context) error {
 }
 
 func (p *Page) plantSeed(ctx context.Context, origin string, items []storageItem) error {
+	if locked(p.b, func() bool { return p.seedScripts[origin] != "" }) {
+		return nil
+	}
 	arguments, err := json.Marshal([]any{origin, items})
 	if err != nil {
 		return err

@@ -59,13 +59,21 @@ func TestSigningIn(t *testing.T) {
 		"WORD=hunter2\nWORD_HOSTS=a.localhost\n")
 	site := browsertest.NewSite(t)
 	trusted := serveTLS(t, certify(t, authority, "localhost", time.Hour), site)
+	expect.Write(t, in("state.json"),
+		`{"origins": [{"origin": "`+site.At("c.localhost")+`", "sessionStorage": [{"name": "who", "value": "ann"}]}]}`)
 
 	p := serve(t, nil, "--profile-dir", in("profile"), "--ca-cert", in("ca.pem"), "--extension", greeter(t),
 		"--header", "A.localhost=X-Pass: Bearer "+headerToken, "--header", "a.localhost:1=X-Port:1",
 		"--allowed-host", "localhost", "--secrets", in("secrets.env"), "--record", in("steps.json"),
-		"--audit-log", in("audit.jsonl"), "--caps", "all", "--output-dir", in("out"))
+		"--audit-log", in("audit.jsonl"), "--caps", "all", "--output-dir", in("out"),
+		"--header", "sub.b.localhost=Cookie:mine=1", "--storage-state", in("state.json"))
+	site.Page("/who", `<script>document.title = sessionStorage.who</script>`)
+	p.Go(site.At("c.localhost")+"/who").Is("title", "ann")
 	checkExtension(t, p, site)
 	checkHeaders(t, p, site)
+	p.Go(site.At("sub.b.localhost") + "/echo")
+	p.Go(site.At("sub.b.localhost") + "/cookies")
+	has(t, site.Await("/cookies").Header.Get("Cookie"), "mine=1; jar=1")
 	checkAuthority(t, p, authority, site)
 	p.Go(trusted).Is("title", "Plain")
 	code := checkCodes(t, p, site)
@@ -101,6 +109,7 @@ func checkHeaders(t *testing.T, p *toolstest.Process, site *browsertest.Site) {
 		new SharedWorker('/worker.js?Shared');
 		navigator.serviceWorker.register('/worker.js?Service');
 		fetch('/hop?%[1]s/fetchedAway', { method: 'POST', body: 'sent' });
+		fetch('/large', { method: 'POST', body: 'x'.repeat(3e6) });
 		fetch('%[2]s/subdomain')</script>`, other, site.At("sub.a.localhost")))
 	site.Page("/other", fmt.Sprintf(`<iframe src="%[1]s/frame"></iframe><a href="%[1]s/popup" target="_blank">Open</a>
 		<script>fetch('/hop?%[1]s/fetchedHome')</script>`, ours))
@@ -110,7 +119,7 @@ func checkHeaders(t *testing.T, p *toolstest.Process, site *browsertest.Site) {
 	p.Go(other+"/hop?"+ours+"/echo").Is("title", "Bearer {{hidden}}")
 	p.Go(ours + "/hop?/hop?" + other + "/hop?" + ours + "/hop?" + other + "/away")
 	p.Go(ours + "/ours")
-	for _, path := range []string{"/fromShared", "/fromService", "/subdomain"} {
+	for _, path := range []string{"/fromShared", "/fromService", "/subdomain", "/large"} {
 		site.Await(path)
 	}
 	has(t, site.Await("/fetchedAway").Body, "sent")

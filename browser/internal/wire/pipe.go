@@ -63,6 +63,9 @@ func (p *Pipe) next() (message []byte, fits bool, err error) {
 		if size <= p.limit {
 			message = append(message, chunk...)
 		}
+		if errors.Is(err, bufio.ErrBufferFull) && isLongPausedRequest(message) {
+			return p.finishPausedRequest(message)
+		}
 		if errors.Is(err, bufio.ErrBufferFull) {
 			continue
 		}
@@ -70,6 +73,23 @@ func (p *Pipe) next() (message []byte, fits bool, err error) {
 			return nil, false, err
 		}
 		return message[:len(message)-1], true, nil
+	}
+}
+
+// finishPausedRequest reads the rest of a paused request's event, and returns that without the request's body.
+func (p *Pipe) finishPausedRequest(head []byte) (message []byte, fits bool, err error) {
+	var tail []byte
+	for {
+		chunk, err := p.reader.ReadSlice(0)
+		tail = keepTail(tail, chunk)
+		if errors.Is(err, bufio.ErrBufferFull) {
+			continue
+		}
+		if err != nil {
+			return nil, false, err
+		}
+		message = withoutBody(head, tail[:len(tail)-1])
+		return message, message != nil, nil
 	}
 }
 

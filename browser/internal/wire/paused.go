@@ -1,0 +1,43 @@
+package wire
+
+import (
+	"bytes"
+	"slices"
+)
+
+// A paused request comes with its whole body, twice over. Nothing reads that, and if the event were skipped for its
+// size, the upload would stay paused for ever. So only the two ends of a long one are kept.
+const (
+	pausedStart = `{"method":"Fetch.requestPaused"`
+	// pausedHead has room for the longest address and the headers, and pausedTail for the fields after the body.
+	pausedHead = 4 << 20
+	pausedTail = 1 << 20
+)
+
+func isLongPausedRequest(start []byte) bool {
+	return len(start) >= pausedHead && bytes.HasPrefix(start, []byte(pausedStart))
+}
+
+// keepTail appends to a buffer of which only the last pausedTail bytes count.
+func keepTail(tail, chunk []byte) []byte {
+	if len(tail) > 2*pausedTail {
+		tail = append(tail[:0], tail[len(tail)-pausedTail:]...)
+	}
+	return append(tail, chunk...)
+}
+
+// withoutBody joins the ends of a paused request's event. It returns nil if they lack the fields around the body.
+func withoutBody(head, tail []byte) []byte {
+	// Inside a string the quotes would be escaped, and the headers end with a brace, so these match only the fields.
+	bodyStart := bytes.Index(head, []byte(`},"postData":`))
+	if bodyStart < 0 {
+		bodyStart = bytes.Index(head, []byte(`},"hasPostData":`))
+	}
+	// A message that is only a little longer than the head has its last fields in both.
+	whole := slices.Concat(head, tail)
+	bodyEnd := bytes.LastIndex(whole, []byte(`,"initialPriority":`))
+	if bodyStart < 0 || bodyEnd < bodyStart {
+		return nil
+	}
+	return slices.Concat(head[:bodyStart+len("}")], whole[bodyEnd:])
+}
