@@ -35,11 +35,17 @@ func TestHashCoversTheDataAlone(t *testing.T) {
 	seen := map[string]bool{}
 	for _, pair := range [][2]record{
 		{{Content: "<a>", Title: new("x")}, {Content: raw(`"\u003ca>"`)}},
-		{{Content: "[up](http://a/1#x)", FinalURL: new("http://a/1")}, {Content: "[up](http://a/2#x)", FinalURL: new("http://a/2")}},
+		{
+			{Content: "[up](http://a/1#x)", FinalURL: new("http://a/1")},
+			{Content: "[up](http://a/2#x)", FinalURL: new("http://a/2")},
+		},
 		{{Rows: []map[string]any{{"a": 1, "b": "x"}}}, {Rows: raw(`[{"b":"x", "a":1}]`)}},
 		{{Rows: raw(`[9007199254740992]`)}, {Rows: []int64{9007199254740992}}},
 		{{Rows: raw(`[9007199254740993]`)}, {Rows: []int64{9007199254740993}}},
-		{{Captured: raw(`[{"url":"/a?t=1","body":1},{"body":2}]`)}, {Captured: raw(`[{"body":2},{"url":"/a?t=2","body":1}]`)}},
+		{
+			{Captured: raw(`[{"url":"/a?t=1","body":1},{"body":2}]`)},
+			{Captured: raw(`[{"body":2},{"url":"/a?t=2","body":1}]`)},
+		},
 		{{Captured: raw(`[{"body":{"url":1}}]`)}, {Captured: raw(`[{"body":{"url":1}}]`)}},
 		{{Captured: raw(`[{"body":{"url":2}}]`)}, {Captured: raw(`[{"body":{"url":2}}]`)}},
 	} {
@@ -84,6 +90,7 @@ func TestChangesCarryFromNightToNight(t *testing.T) {
 }
 
 func TestPageThatWasNotReachedIsNotGone(t *testing.T) {
+	closedList := map[string]string{robotsPath: "User-agent: *\nDisallow: /list"}
 	for name, c := range map[string]struct {
 		change    func(*site, *Options)
 		unchecked int
@@ -92,7 +99,7 @@ func TestPageThatWasNotReachedIsNotGone(t *testing.T) {
 		"challenge":       {func(s *site, _ *Options) { s.pages["/list"] = Page{Status: 404, Challenge: "x"} }, 0},
 		"short list":      {func(s *site, _ *Options) { s.pages["/list"] = Page{Status: 200, Stopped: "a limit"} }, 0},
 		"maintenance":     {func(s *site, _ *Options) { s.pages["/"] = page("back soon") }, 0},
-		"robots":          {func(s *site, _ *Options) { s.files = map[string]string{robotsPath: "User-agent: *\nDisallow: /l"} }, 0},
+		"robots":          {func(s *site, _ *Options) { s.files = closedList }, 0},
 		"max pages":       {func(_ *site, o *Options) { o.MaxPages = 2 }, 3},
 		"max depth":       {func(_ *site, o *Options) { o.MaxDepth = 1 }, 2},
 		"no follow":       {func(_ *site, o *Options) { o.Follow = false }, 4},
@@ -121,9 +128,13 @@ func TestPagesBehindAFailureAreAskedFor(t *testing.T) {
 	s.pages["/list"] = Page{Status: 501}
 	s.pages["/c"] = Page{Status: 410}
 	nextNight(t, s, &o, "/")
-	expectGist(t, o.Output, map[string]string{"/": "same", "/a": "same", "/list": "http_error", "/b": "same", "/c": "gone"})
+	expectGist(t, o.Output, map[string]string{
+		"/": "same", "/a": "same", "/list": "http_error", "/b": "same", "/c": "gone",
+	})
 
-	s.files = map[string]string{"/sitemap.xml": index("/1.xml", "/2.xml"), "/1.xml": urlset("/a"), "/2.xml": urlset("/b")}
+	s.files = map[string]string{
+		"/sitemap.xml": index("/1.xml", "/2.xml"), "/1.xml": urlset("/a"), "/2.xml": urlset("/b"),
+	}
 	o = Options{Output: outputIn(t), FindSitemaps: true}
 	reported(t, s.web(), o, "/")
 	delete(s.files, "/2.xml")

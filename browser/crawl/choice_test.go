@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"slices"
@@ -57,6 +58,29 @@ func TestRedirectToAnExcludedPageGivesNoData(t *testing.T) {
 	o := Options{Output: outputIn(t), Filter: filter(t, "", "/old")}
 	reported(t, w, o, "/")
 	expectGist(t, o.Output, map[string]string{"/": ""})
+}
+
+// redirecting is a web whose every page redirects to one address.
+type redirecting struct {
+	*web
+	to string
+}
+
+func (r redirecting) FetchGated(ctx context.Context, _ string, gate Gate) (Page, error) {
+	if err := gate.Allow(ctx, r.to); err != nil {
+		return Page{}, err
+	}
+	return r.Fetch(ctx, r.to)
+}
+
+func TestExcludedPageIsNotLoadedAndHidesNoExpiredLogin(t *testing.T) {
+	w := &web{}
+	o := Options{Output: outputIn(t), Filter: filter(t, "", "/old /login*")}
+	if r := reported(t, redirecting{w, home + "/old"}, o, "/"); r.Skipped != 1 || w.visits[home+"/old"] != nil {
+		t.Errorf("got %+v after %v", r, w.visits)
+	}
+	_, err := Run(t.Context(), redirecting{w, home + "/login"}, at("/a", "/b"), o)
+	expect.Error(t, err, "sign-in page")
 }
 
 func TestSpellingsOfOnePageGetOneRecord(t *testing.T) {
@@ -139,7 +163,11 @@ func TestTrapsEndAndAreReported(t *testing.T) {
 		o := Options{Output: outputIn(t), Follow: true, TrapLimit: 8}
 		for range 2 {
 			r := reported(t, w, o, c.start)
-			if r.Done != c.pages || (r.Trapped > 0) != (c.limit != "") || (c.limit != "" && r.Traps[0].Limit != c.limit) {
+			limit := ""
+			if r.Trapped > 0 {
+				limit = r.Traps[0].Limit
+			}
+			if r.Done != c.pages || limit != c.limit {
 				t.Errorf("%s: got %d pages and %+v", name, r.Done, r.Traps)
 			}
 		}

@@ -53,7 +53,8 @@ func newCSVFormat(shape Shape) csvFormat {
 		columns = append(columns, ours(name))
 	}
 	stamps := []string{ours("fetchedAt"), ours("hash"), ours("change")}
-	return csvFormat{stamps: len(stamps), fields: shape.Fields, columns: append(append(columns, stamps...), stateColumn)}
+	columns = append(columns, stamps...)
+	return csvFormat{stamps: len(stamps), fields: shape.Fields, columns: append(columns, stateColumn)}
 }
 
 // fitted returns the format without the stamps' columns, if that is how a file's first line has it.

@@ -70,6 +70,7 @@ func TestSitemapsAreFoundAndPaced(t *testing.T) {
 
 func TestSitemapThatFailsIsReported(t *testing.T) {
 	const usual = "/sitemap.xml"
+	torn := strings.TrimSuffix(urlset("/1", "/22"), "2</loc></url>\n</urlset>")
 	deep := map[string]string{usual: index("/0")}
 	for n := range 9 {
 		deep[fmt.Sprint("/", n)] = index(fmt.Sprint("/", n+1))
@@ -84,7 +85,7 @@ func TestSitemapThatFailsIsReported(t *testing.T) {
 		"only pages on other":  {map[string]string{usual: urlset("http://b.test/")}, 0},
 		"HTTP 503":             {map[string]string{usual: index("/a", "/b"), "/a": "down", "/b": urlset("/1")}, 1},
 		"HTTP 404":             {map[string]string{usual: index("/a", "/b"), "/b": urlset("/1")}, 1},
-		"breaks off":           {map[string]string{usual: strings.TrimSuffix(urlset("/1", "/22"), "2</loc></url>\n</urlset>")}, 1},
+		"breaks off":           {map[string]string{usual: torn}, 1},
 		"no web address":       {map[string]string{usual: urlset("/1", "ftp://a.test/")}, 1},
 		"on another host":      {map[string]string{usual: index("http://b.test/s.xml")}, 0},
 		"not an allowed host":  {map[string]string{"/robots.txt": "Sitemap: http://b.test/s.xml"}, 0},
@@ -132,10 +133,10 @@ func TestInputMayBeASitemapOrAnOutput(t *testing.T) {
 		`{"url":"http://a.test/x","change":"gone"}` + "\n" + `{"url":"http://a.test/z","skipped":"a file"}` + "\n" +
 		`{"url":"http://a.test/2","error":"HTTP 500"}` + "\n"
 	for text, want := range map[string][]string{
-		"\uFEFF\n" + urlset("/1", "/2"):     at("/1", "/2"),
-		gzipped(urlset("/1", "/2")):         at("/1", "/2"),
-		"\uFEFF" + records:                  at("/1", "/2"),
-		expect.Read(t, "testdata/rows.csv"): at("/", "/a,b", "/gone"),
+		"\uFEFF\n" + urlset("/1", "/2"):             at("/1", "/2"),
+		gzipped(urlset("/1", "/2")):                 at("/1", "/2"),
+		"\uFEFF" + records:                          at("/1", "/2"),
+		expect.Read(t, "testdata/rows.csv") + " \n": at("/", "/a,b", "/gone"),
 	} {
 		in, err := ReadInput(strings.NewReader(text))
 		if err != nil || !slices.Equal(in.URLs, want) || in.Bad != nil {

@@ -103,6 +103,8 @@ func TestScrapeDryRunGoesThroughTheProxyWithNoBrowser(t *testing.T) {
 	if files, _ := os.ReadDir(dir); len(files) > 0 {
 		t.Errorf("it wrote %v", files)
 	}
+	expectScrape(t, []string{"--input", origin + "/a.xml", "--dry-run", "--proxy", proxy.URL}, 0,
+		"2 URLs would be fetched, 1 refused")
 }
 
 func TestScrapeThatGetsNothingSaysSoInItsSummary(t *testing.T) {

@@ -88,11 +88,11 @@ func describeCounts(lines []countLine) (text string) {
 func describeChoice(r crawl.Report) string {
 	var traps []string
 	for _, trap := range r.Traps {
-		traps = append(traps, fmt.Sprintf("%s is past the limit of %s (%d links)", trap.Pattern, trap.Limit, trap.Links))
+		traps = append(traps, fmt.Sprintf("%s, limit: %s (%d links)", trap.Pattern, trap.Limit, trap.Links))
 	}
 	return describeCounts([]countLine{
 		{r.Filtered, "Left out by --include or --exclude: %d.\n"},
-		{r.Merged, "URLs that repeat another but for a fragment or a tracking parameter (see --keep-duplicates): %d.\n"},
+		{r.Merged, "URLs that repeat another but for a fragment or tracking (see --keep-duplicates): %d.\n"},
 		{r.Sitemaps, "Sitemaps read: %d.\n"},
 		{r.ForeignURLs, "URLs in a sitemap that are on another host, and were left out (see --allowed-host): %d.\n"},
 		{r.Trapped, "Links not followed, as they seem to be traps (see --trap-limit): %d.\n"},

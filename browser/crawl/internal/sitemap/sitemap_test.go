@@ -18,8 +18,9 @@ func TestEachFormGivesItsAddresses(t *testing.T) {
 		`<?xml version="1.0"?><?xml-stylesheet href="s.xsl"?><!-- <loc>no</loc> -->
 		<s:urlset xmlns:s="urn:map" xmlns:i="urn:image"><s:url><i:loc>no</i:loc><s:loc>
 		a?x=1&amp;y=&#50; </s:loc><i:image><i:loc>no</i:loc></i:image></s:url></s:urlset>`: "a?x=1&y=2",
-		`<urlset><url><loc><![CDATA[a?b&amp;c]]></loc></url><url><loc>d?e&copy=1</loc></url></urlset>`: "a?b&amp;c d?e&copy=1",
-		"<?xml version='1.0' encoding='ISO-8859-1'?><urlset><url><loc>\xe9</loc></url></urlset>":       "é",
+		`<urlset><url><loc><![CDATA[a?b&amp;c]]></loc></url></urlset>`:                           "a?b&amp;c",
+		`<urlset><url><loc>d?e&copy=1</loc></url></urlset>`:                                      "d?e&copy=1",
+		"<?xml version='1.0' encoding='ISO-8859-1'?><urlset><url><loc>\xe9</loc></url></urlset>": "é",
 		wide: "é",
 		`<!DOCTYPE u [<!ENTITY e "long">]><urlset><url><loc>&e;</loc></url></urlset>`: "&e;",
 		`<rss><channel><link>no</link><item><link>a</link></item></channel></rss>`:    "a",

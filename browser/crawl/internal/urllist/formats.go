@@ -112,7 +112,7 @@ func (in *Input) readOwnTable(text io.Reader) error {
 	for previous := ""; err == nil; {
 		var row []string
 		row, err = rows.Read()
-		if err != nil || strings.Join(row, "") == "" || row[len(row)-1] == stateColumn {
+		if err != nil || strings.TrimSpace(strings.Join(row, "")) == "" || row[len(row)-1] == stateColumn {
 			continue
 		}
 		line, _ := rows.FieldPos(0)
