@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/go-rod/rod/lib/proto"
+
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
 )
 
@@ -76,6 +78,8 @@ func (f *frame) restoreLocked(session wire.Session) {
 	f.doc.ready = true
 	f.doc.loaded = true
 	f.pending = ""
+	// Its frames of other processes were announced too early to be placed. This has them announced again.
+	session.Post(proto.TargetSetAutoAttach{Flatten: true})
 	f.page.learnFramesLocked(session)
 }
 

@@ -170,6 +170,11 @@ func (p *Page) onChildAttached(e attachedEvent) {
 	info := e.TargetInfo
 	p.in.sessions[e.SessionID] = p
 	if info.Type == "iframe" {
+		known, parent := p.in.frames[info.TargetID], p.in.frames[info.ParentFrameID]
+		if known != nil && parent != nil && known.parent != parent {
+			// It was first announced while its parent was not known.
+			known.removeLocked()
+		}
 		p.onFrameAttached(session, frameEvent{FrameID: info.TargetID, ParentFrameID: info.ParentFrameID})
 		session.Post(p.attachedSetupLocked()...)
 		p.takeUpLocked(session, e.WaitingForDebugger)

@@ -17,7 +17,7 @@ func TestLongAttach(t *testing.T) {
 	t.Run("a shared tab behind another", func(t *testing.T) {
 		c := s.serve(t, s.user.address())
 		s.user.open(s.bank + "/in-front")
-		c.OK("screenshot", nil)
+		c.OK("take_screenshot", nil)
 		c.Go(s.app + "/shared/next")
 		c.OK("navigate_back", nil).Is("url", home)
 		c.Click(c.OK("snapshot", nil).Ref("Inner"))

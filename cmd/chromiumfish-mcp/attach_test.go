@@ -52,7 +52,8 @@ func newAttachScene(t *testing.T) *attachScene {
 // serve starts a server that is attached at an address, and has the user's helpers fail the same test.
 func (s *attachScene) serve(t *testing.T, address string, flags ...string) *toolstest.Process {
 	s.user.t = t
-	flags = append(flags, "--attach", address, "--share-tab", "*/shared/*", "--pace", "fast", "--output-dir", t.TempDir())
+	flags = append(flags, "--attach", address, "--share-tab", "*/shared/*")
+	flags = append(flags, "--pace", "fast", "--output-dir", t.TempDir())
 	return toolstest.Start(t, toolstest.Command(t, nil, flags...))
 }
 
@@ -136,10 +137,11 @@ func (s *attachScene) testSharing(t *testing.T) {
 	wantPages(t, c, s.app+"/own", s.app+"/popup")
 	s.shared.visit(home)
 	wantPages(t, c, s.app+"/own", s.app+"/popup", home)
+	countPages := func() int { return len(c.OK("list_pages", nil).Get("pages").Arr()) }
 	s.shared.run("history.pushState(null, '', '/elsewhere')")
-	browsertest.Eventually(t, "the tab to go", func() bool { return len(c.OK("list_pages", nil).Get("pages").Arr()) == 2 })
+	browsertest.Eventually(t, "the tab to go", func() bool { return countPages() == 2 })
 	s.shared.run("history.pushState(null, '', '/shared/home')")
-	browsertest.Eventually(t, "its return", func() bool { return len(c.OK("list_pages", nil).Get("pages").Arr()) == 3 })
+	browsertest.Eventually(t, "its return", func() bool { return countPages() == 3 })
 
 	c.Stop()
 	if after := s.user.addresses(); !slices.Equal(after, before) {
