@@ -108,6 +108,12 @@ func (f *Fleet) FetchFile(ctx context.Context, url string, g Gate) (status int, 
 }
 
 func (f *Fleet) do(ctx context.Context, lane queue.Lane, o order, g Gate) (report, error) {
+	if g != nil {
+		// This saves the worker a round trip.
+		if err := g.Allow(ctx, o.URL); err != nil {
+			return report{}, err
+		}
+	}
 	body, err := marshal(o)
 	if err != nil {
 		return report{}, Fatal(err)

@@ -57,6 +57,16 @@ func TestBrokerWithToken(t *testing.T) {
 	expectRefused(t, Queue{URL: "nats://hunter3@" + address}, "the broker at nats://"+address+" can't be used")
 }
 
+func TestUserWithFewRightsAndNoMemoryStore(t *testing.T) {
+	t.Parallel()
+	const subjects = `["chromiumfish.>", "_INBOX.>", "$JS.>", "$O.chromiumfish-results.>"]`
+	address := natstest.Start(t, `accounts {crawl {jetstream {max_mem: 0, max_file: 100MB}, users: [
+		{user: a, password: a, permissions: {publish: `+subjects+`, subscribe: `+subjects+`}}]}}`).Address
+	q := Queue{URL: "nats://a:a@" + address}
+	startWorker(t, q, workerOf(titled(strings.Repeat("T", 300_000)), 1))
+	expectAllRead(t, startRun(t, q, Options{}, "http://a.test/")())
+}
+
 func TestBrokerThatIsNoUse(t *testing.T) {
 	t.Parallel()
 	server := natstest.StartPlain(t)

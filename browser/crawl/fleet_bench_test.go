@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime/debug"
 	"strconv"
 	"testing"
 
@@ -26,6 +27,8 @@ func BenchmarkFleet(b *testing.B) {
 		expect.NoError(b, workerOf(titled("T"), 32).Run(context.Background(), Queue{URL: url}))
 		return
 	}
+	// The program collects garbage as early as this.
+	defer debug.SetGCPercent(debug.SetGCPercent(50))
 	q := Queue{URL: natstest.Start(b).URL()}
 	for range 3 {
 		worker := exec.CommandContext(b.Context(), os.Args[0], "-test.run=NONE", "-test.bench=^BenchmarkFleet$")

@@ -12,6 +12,7 @@ import (
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/natstest"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/fault"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wait"
 )
 
@@ -198,6 +199,36 @@ func TestPageThatKillsWorkersFailsAlone(t *testing.T) {
 	startMortal()
 	records := result()
 	if rec := records[poison]; rec.Code != codeFetch || rec.Retry || !strings.Contains(rec.Error, "3 workers died") {
+		t.Errorf("the page has %+v", rec)
+	}
+	delete(records, poison)
+	expectAllRead(t, records)
+}
+
+func TestPageThatCrashesTheBrowserFailsAlone(t *testing.T) {
+	t.Parallel()
+	q := queueAt(natstest.Start(t).URL())
+	const poison = "http://a.test/0"
+	var starts, poisoned atomic.Int32
+	allOpen := make(chan struct{})
+	startWorker(t, q, workerOf(loader(func(ctx context.Context, url string, _ Gate) (Page, error) {
+		start := starts.Add(1)
+		if start == 3 {
+			close(allOpen)
+		}
+		<-allOpen
+		if url == poison {
+			poisoned.Add(1)
+			defer poisoned.Add(-1)
+		}
+		err := wait.Pause(ctx, testBeat/4)
+		if start <= 3 || poisoned.Load() > 0 {
+			err = fault.ErrBrowserGone
+		}
+		return ok(url), err
+	}), 3))
+	records := startRun(t, q, Options{}, numberedURLs("a.test", 3)...)()
+	if rec := records[poison]; rec.Code != codeFetch || !strings.Contains(rec.Error, "3 workers died") {
 		t.Errorf("the page has %+v", rec)
 	}
 	delete(records, poison)

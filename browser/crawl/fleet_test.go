@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/natstest"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/guard"
@@ -198,10 +199,6 @@ func TestWorkersOwnGuardsHold(t *testing.T) {
 		})
 	}
 	announced.Wait()
-	startWorker(t, q, Worker{Open: func(json.RawMessage) (Fetcher, func(), error) {
-		return nil, nil, errors.New("the mode forbids it")
-	}, Hosts: mustHosts(t, "d.test")})
-
 	allowed := slices.Concat(numberedURLs("a.test", 5), numberedURLs("b.test", 5))
 	expectAllRead(t, startRun(t, q, Options{}, allowed...)())
 	for _, o := range []Options{{}, {IgnoreRobots: true}} {
@@ -216,10 +213,19 @@ func TestWorkersOwnGuardsHold(t *testing.T) {
 	}
 }
 
-func mustHosts(t *testing.T, entries ...string) guard.Hosts {
-	hosts, err := guard.ParseHosts(entries)
-	expect.NoError(t, err)
-	return hosts
+func TestTaskThatAWorkerForbidsFailsItsPages(t *testing.T) {
+	t.Parallel()
+	q := queueAt(natstest.Start(t).URL())
+	startWorker(t, q, Worker{Name: "w1", Open: func(task json.RawMessage) (Fetcher, func(), error) {
+		if task != nil {
+			return nil, nil, errors.New("the mode forbids it")
+		}
+		return titled("T"), func() {}, nil
+	}})
+	rec := startRun(t, q, Options{}, "http://a.test/")()["http://a.test/"]
+	if rec.Code != codeFetch || !strings.Contains(rec.Error, "w1 says: the mode forbids it") {
+		t.Errorf("the page has %+v", rec)
+	}
 }
 
 func TestFatalErrorStopsTheWorkerOrTheRun(t *testing.T) {
@@ -252,4 +258,18 @@ func TestRunWithNoWorkerSaysSo(t *testing.T) {
 	_, err := runOnFleet(t.Context(), q, "{}", o, "http://a.test/")
 	expect.Error(t, err, "no worker is connected. Start one with: chromiumfish-mcp worker --queue "+q.URL)
 	expectRecorded(t, o.Output)
+}
+
+func TestRunWhoseWorkersTakeNothingSaysSo(t *testing.T) {
+	t.Parallel()
+	server := natstest.Start(t, `authorization {users: [{user: a, password: a},
+		{user: b, password: b, permissions: {publish: {deny: "$JS.API.CONSUMER.MSG.NEXT.>"}}}]}`)
+	startWorker(t, queueAt("nats://b:b@"+server.Address), workerOf(titled("T"), 1))
+	q := queueAt("nats://a:a@" + server.Address)
+	q.Wait = 3 * testBeat
+	// Under load, the first runs may end before the worker has joined.
+	browsertest.Eventually(t, "word of the worker", func() bool {
+		_, err := runOnFleet(t.Context(), q, "{}", Options{Output: outputIn(t)}, "http://a.test/")
+		return strings.Contains(fmt.Sprint(err), "workers are connected but take no job")
+	})
 }

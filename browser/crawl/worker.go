@@ -52,6 +52,10 @@ func (w Worker) handle(ctx context.Context, lease *queue.Lease) (queue.Result, e
 	if isFatal(err) && !fault.HasCode(err, fault.InvalidSelector) {
 		return queue.Result{}, err
 	}
+	// A crash fails all the pages of a browser or a renderer, and any one of them may be to blame.
+	if fault.HasCode(err, fault.BrowserCrashed, fault.PageCrashed) {
+		return queue.Result{Crashed: true}, nil
+	}
 	if err != nil {
 		got = report{Failure: failureOf(err)}
 	}
@@ -75,7 +79,7 @@ func (w Worker) carryOut(ctx context.Context, lease *queue.Lease) (report, error
 		return report{}, w.decline(err)
 	}
 	defer release()
-	g := remoteGate{worker: w, lease: lease}
+	g := remoteGate{worker: w, lease: lease, allowed: o.URL}
 	switch o.Kind {
 	case orderPage:
 		page, err := fetchGated(ctx, fetcher, o.URL, g)

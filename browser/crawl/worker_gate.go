@@ -22,9 +22,14 @@ const (
 type remoteGate struct {
 	worker Worker
 	lease  *queue.Lease
+	// allowed is the job's own address, which both sides have allowed already.
+	allowed string
 }
 
 func (g remoteGate) Allow(ctx context.Context, url string) error {
+	if url == g.allowed {
+		return nil
+	}
 	if err := g.worker.checkHost(url); err != nil {
 		return err
 	}

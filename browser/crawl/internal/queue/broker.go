@@ -135,12 +135,7 @@ func (b *broker) explain(err error) error {
 func (b *broker) declare(ctx context.Context) error {
 	_, err := b.js.Stream(ctx, jobStream)
 	if errors.Is(err, jetstream.ErrStreamNotFound) {
-		_, err = b.js.CreateStream(ctx, jetstream.StreamConfig{
-			Name:      jobStream,
-			Subjects:  []string{subject(jobsSubject, ">")},
-			Retention: jetstream.WorkQueuePolicy,
-			MaxAge:    leftoverAge,
-		})
+		err = b.createStream(ctx)
 	}
 	if err != nil {
 		return err
@@ -151,6 +146,30 @@ func (b *broker) declare(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// createStream keeps the jobs in memory if the account may. That costs the broker less, and what a restart loses is
+// published again.
+func (b *broker) createStream(ctx context.Context) error {
+	config := jetstream.StreamConfig{
+		Name:      jobStream,
+		Subjects:  []string{subject(jobsSubject, ">")},
+		Retention: jetstream.WorkQueuePolicy,
+		MaxAge:    leftoverAge,
+		Storage:   jetstream.MemoryStorage,
+	}
+	account, err := b.js.AccountInfo(ctx)
+	if err != nil {
+		return err
+	}
+	if account.Limits.MaxMemory == 0 {
+		config.Storage = jetstream.FileStorage
+	}
+	_, err = b.js.CreateStream(ctx, config)
+	if errors.Is(err, jetstream.ErrStreamNameAlreadyInUse) {
+		return nil
+	}
+	return err
 }
 
 func (b *broker) consumer(ctx context.Context, lane Lane) (jetstream.Consumer, error) {

@@ -18,8 +18,8 @@ import (
 
 var (
 	// ErrKillsWorkers ends a job whose workers keep dying.
-	ErrKillsWorkers = fmt.Errorf("%d workers died or were cut off while they had it open, the last %d with no other page",
-		maxDeaths, maxDeaths-1)
+	ErrKillsWorkers = fmt.Errorf("%d workers died, crashed or were cut off while they had it open, "+
+		"the last %d with no other page", maxDeaths, maxDeaths-1)
 	// ErrTooLarge ends a job that does not fit a message.
 	ErrTooLarge = errors.New("its address and the recipe are too large for a message of this broker")
 	// ErrStopped is wrapped by the error of every job, once no more can be done.

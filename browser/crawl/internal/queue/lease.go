@@ -119,6 +119,8 @@ func (l *Lease) handBack(ctx context.Context, why string) {
 // deliver sends a result. If it does not arrive, the lease runs out and the job is done again.
 func (l *Lease) deliver(ctx context.Context, result Result) {
 	switch {
+	case result.Crashed:
+		_, _, _ = l.insist(ctx, verbCrash, nil, "")
 	case len(result.Body) > l.worker.inlineLimit():
 		l.deliverLarge(ctx, result.Body)
 	case result.Declined:

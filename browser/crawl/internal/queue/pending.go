@@ -26,6 +26,7 @@ type pending struct {
 	// quiet counts the beats since the job was offered or its holder was heard.
 	quiet       int
 	deaths      int
+	missed      int   // offers in a row that no worker has asked about
 	unpublished error // why the latest offer did not reach the stream
 	// declinedBy holds the workers that will not do the job, and declined the result that the latest gave.
 	declinedBy map[string]bool
@@ -100,6 +101,8 @@ func (d *Dispatcher) decide(v verb, m *nats.Msg) verdict {
 		d.endLocked(p, ending{err: errors.New(string(m.Data))})
 	case verbDecline:
 		d.declineLocked(p, m.Data)
+	case verbCrash:
+		d.blameLocked(p)
 	case verbReturn:
 		p.offer()
 	}
@@ -107,6 +110,7 @@ func (d *Dispatcher) decide(v verb, m *nats.Msg) verdict {
 }
 
 func (p *pending) claim(lease, worker string, isAlone bool) verdict {
+	p.missed = 0
 	switch {
 	case p.lease != "":
 		return verdictGone
@@ -177,6 +181,7 @@ func (d *Dispatcher) ageLocked(p *pending, anyIdle bool) {
 	case d.allDeclinedLocked(p):
 		d.endLocked(p, ending{body: p.declined})
 	case p.unpublished != nil || isMissing:
+		p.missed++
 		p.offer()
 	}
 }
@@ -184,8 +189,14 @@ func (d *Dispatcher) ageLocked(p *pending, anyIdle bool) {
 // loseLocked takes a job from a silent holder. A worker that is still heard has only dropped it.
 func (d *Dispatcher) loseLocked(p *pending) {
 	if holder := d.workers[p.worker]; holder == nil || holder.quiet >= leaseBeats/2 {
-		p.deaths++
+		d.blameLocked(p)
+	} else {
+		p.offer()
 	}
+}
+
+func (d *Dispatcher) blameLocked(p *pending) {
+	p.deaths++
 	if p.deaths >= maxDeaths {
 		d.endLocked(p, ending{err: ErrKillsWorkers})
 	} else {

@@ -75,6 +75,7 @@ const (
 	verbDone       verb = "done"
 	verbDecline    verb = "decline" // with a result that stands if no worker does better
 	verbFail       verb = "fail"    // the result could not be sent; the body says why
+	verbCrash      verb = "crash"   // a part of the worker died, and took all its jobs with it
 	verbReturn     verb = "return"  // the worker is leaving; the body says why, if it is broken
 )
 

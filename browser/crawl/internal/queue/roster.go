@@ -8,8 +8,12 @@ import (
 	"github.com/nats-io/nats.go"
 )
 
-// maxSlots bounds what one worker may announce.
-const maxSlots = 1024
+const (
+	// maxSlots bounds what one worker may announce.
+	maxSlots = 1024
+	// maxMissed is how many offers of a job may be lost before that is worth a warning.
+	maxMissed = 2
+)
 
 // member is a worker that the Dispatcher has heard of.
 type member struct {
@@ -87,6 +91,8 @@ func (d *Dispatcher) obstacleLocked() (obstacle string) {
 			return ""
 		case p.unpublished != nil:
 			obstacle = fmt.Sprintf("the broker at %s takes no jobs: %v", d.name, p.unpublished)
+		case len(d.workers) > 0 && p.missed > maxMissed && obstacle == "":
+			obstacle = "workers are connected but take no job. See their logs, and their permissions on the broker"
 		case len(d.workers) == 0 && obstacle == "":
 			obstacle = "no worker is connected. Start one with: chromiumfish-mcp worker --queue " + d.name
 		}

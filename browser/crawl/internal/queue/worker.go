@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"log/slog"
-	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -17,13 +16,10 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wait"
 )
 
-// sideSlots is how many jobs of the Side lane a worker does at once.
-const sideSlots = 2
-
 // Worker is the side of the queue that does the work.
 type Worker struct {
 	Name  string
-	Slots int
+	Slots int // in each lane
 	// Handle does a job, and is called concurrently. Its error says that this worker is of no use for any job: the job
 	// is handed back, and Run ends.
 	Handle func(context.Context, *Lease) (Result, error)
@@ -34,6 +30,8 @@ type Result struct {
 	Body []byte
 	// Declined has the job offered to the other workers. Body, which must be short, stands if all decline it.
 	Declined bool
+	// Crashed treats the job as one that was open when its worker died.
+	Crashed bool
 }
 
 // worker is a Worker that runs.
@@ -43,8 +41,6 @@ type worker struct {
 	id string
 	// room is held in part by each job of the Main lane, and in whole by one that runs alone.
 	room *semaphore.Weighted
-	// pulling counts the slots of the Main lane that wait for a job.
-	pulling atomic.Int32
 }
 
 // Run does the jobs of any Dispatcher until ctx ends, which is no error. It waits for a broker that is not there.
@@ -70,8 +66,8 @@ func (w *worker) run(ctx context.Context) error {
 	slog.Info("Waiting for pages", "worker", w.Name, "broker", w.name, "concurrency", w.Slots)
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return w.stayPresent(ctx, rollCalls) })
-	for lane, slots := range map[Lane]int{Main: w.Slots, Side: sideSlots} {
-		for range slots {
+	for _, lane := range []Lane{Main, Side} {
+		for range w.Slots {
 			group.Go(func() error { return w.serve(ctx, lane) })
 		}
 	}
@@ -97,7 +93,11 @@ func (w *worker) stayPresent(ctx context.Context, rollCalls <-chan struct{}) err
 
 // announce ignores errors, since the next beat repeats it.
 func (w *worker) announce(slots int) {
-	said, _ := json.Marshal(presence{ID: w.id, Name: w.Name, Slots: slots, Idle: w.pulling.Load() > 0})
+	hasRoom := w.room.TryAcquire(1)
+	if hasRoom {
+		w.room.Release(1)
+	}
+	said, _ := json.Marshal(presence{ID: w.id, Name: w.Name, Slots: slots, Idle: hasRoom})
 	_ = w.conn.Publish(presenceSubject, said)
 }
 
@@ -147,8 +147,6 @@ func (w *worker) pull(ctx context.Context, lane Lane, consumer jetstream.Consume
 			return nil, err
 		}
 		w.room.Release(1)
-		w.pulling.Add(1)
-		defer w.pulling.Add(-1)
 	}
 	ctx, cancel := context.WithTimeout(ctx, w.beats(requestBeats))
 	defer cancel()
