@@ -39,6 +39,14 @@ func newJob(raw string) (*job, error) {
 		return nil, err
 	}
 	j := &job{given: raw, url: u.String(), origin: u.Scheme + "://" + u.Host, host: u.Host}
+	// A run may hold millions of jobs, so their strings share one copy of the address where they can.
+	if j.url == raw {
+		j.url = raw
+	}
+	if strings.HasPrefix(j.url, j.origin) {
+		j.origin = j.url[:len(j.origin)]
+		j.host = j.origin[len(j.origin)-len(j.host):]
+	}
 	// The record's URL must lead back to this job, whatever JSON does to odd bytes.
 	if raw == j.url || !urllist.HasWebScheme(raw) || strings.ToValidUTF8(raw, "") != raw {
 		j.given = j.url
