@@ -77,6 +77,7 @@ func (p *Page) newAction() *action {
 		startMoves: p.main.doc.moves,
 		startHeld:  p.heldLocked(),
 		outcome:    NotStarted,
+		patient:    p.patient,
 	}
 }
 

@@ -64,7 +64,7 @@ func (p *Page) load(ctx context.Context, command proto.Request) (Result, error) 
 	defer a.end()
 	p.b.update(func() {
 		a.loads = true
-		a.patient = p.background
+		a.patient = p.background || p.patient
 	})
 	a.sending(lastInput)
 

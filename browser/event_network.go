@@ -40,6 +40,9 @@ func (p *Page) onRequest(session wire.Session, e requestEvent) {
 	if p.in.config.OffLimits.covers(r.URL) {
 		r.URL = offLimitsHost
 	}
+	if p.capture != nil && r.URL != offLimitsHost {
+		p.capture.Note(r)
+	}
 	if p.in.config.Debug && !r.Private {
 		r.SentHeaders = e.Request.Headers
 		if e.Request.PostData != "" {
@@ -101,6 +104,7 @@ func (p *Page) onRequestEnded(session wire.Session, e requestEndedEvent) {
 	r.Session = session
 	r.Ended = true
 	r.Failure = e.ErrorText
+	p.readAnswerLocked(r)
 	p.requests.LastActivity = time.Now()
 	if f := p.in.frames[r.FrameID]; f != nil && f.pending == r.ID {
 		if r.Failure != traffic.Aborted {

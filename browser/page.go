@@ -58,6 +58,10 @@ type Page struct {
 	savesAll bool
 	// supervision is nil unless a Supervisor decides what the page loads.
 	supervision *supervision
+	// capture is nil unless the answers to the page's own requests are being kept.
+	capture *traffic.Capture
+	// patient is set during a recipe's step, whose actions are all patient.
+	patient bool
 	// discarded is set once we have asked for the page to be closed, and closed once the browser has done so.
 	discarded bool
 	closed    bool

@@ -9,7 +9,6 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/fault"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/selector"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/traffic"
-	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
 )
 
 // Recipe says which rows to read and how to get to more of them.
@@ -24,9 +23,9 @@ type Extraction = extract.Extraction
 // Extract reads rows, and follows the next control or scrolls until the list or a limit ends. A failure after the
 // first page keeps the rows so far and is reported in Stopped.
 func (p *Page) Extract(ctx context.Context, r Recipe) (Extraction, error) {
-	if r.Scroll && p.background && !p.b.config.Persona.Headed {
-		// A minimized window draws one frame a second, and each scroll waits for two.
-		if err := p.setWindow(ctx, wire.Params{"windowState": "normal"}); err != nil {
+	if r.Scroll {
+		// Each scroll waits for two frames.
+		if err := p.drawAtFullRate(ctx); err != nil {
 			return Extraction{}, err
 		}
 	}
@@ -142,6 +141,9 @@ type nextControl struct {
 
 // Follow clicks the control or, where the mode allows no clicks, loads its link.
 func (c nextControl) Follow(ctx context.Context) (extract.Trouble, error) {
+	if err := c.page.awaitAnswers(ctx); err != nil {
+		return extract.Trouble{}, err
+	}
 	config := c.page.in.config
 	use := c.click
 	if config.NoSubmit {

@@ -1,21 +1,21 @@
 package tools
 
 import (
+	"encoding/json"
 	"io"
+	"strings"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/reader"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/jsontext"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/schema"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/toolkit"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/userfile"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/visit"
 )
 
-const (
-	defaultMaxPages   = 20
-	defaultMaxScrolls = 500
-	// extractEnvelope is the room for the fields of extract's result whose length is fixed.
-	extractEnvelope = 250
-)
+// extractEnvelope is the room for the fields of extract's result whose length is fixed.
+const extractEnvelope = 250
 
 func extractTool() *toolkit.Tool {
 	return toolkit.Define(toolkit.Tool{
@@ -26,27 +26,8 @@ func extractTool() *toolkit.Tool {
 		Mode:   toolkit.Read,
 		Page:   toolkit.HoldsPage,
 		Replay: toolkit.Printed,
-		Uses:   clickOnNext,
+		Uses:   stepsOfRecipe,
 	}, extract)
-}
-
-// recipeArguments are also the stored format of a scrape recipe.
-type recipeArguments struct {
-	Rows   string `json:"rows" about:"Selector of each row"`
-	Fields []struct {
-		Name     string `json:"name"`
-		Selector string `json:"selector,omitempty" about:"Within the row; default: the row"`
-		Attr     string `json:"attr,omitempty" about:"Default: the text"`
-		All      bool   `json:"all,omitempty" about:"A list of all matches"`
-		Required *bool  `json:"required,omitempty" about:"Every row must have a value"`
-	} `json:"fields" range:"1,100"`
-	Next     string `json:"next,omitempty" about:"Selector of the next-page link or button"`
-	Scroll   bool   `json:"scroll,omitempty" about:"Follow an infinite scroll"`
-	MaxPages int    `json:"maxPages,omitempty" range:"1,10000" about:"Default: 20, or 500 scrolls"`
-	MaxRows  int    `json:"maxRows" default:"1000" range:"1,100000"`
-	MinRows  *int   `json:"minRows,omitempty" range:"0,100000" about:"Fewer is not complete; 0 allows an empty list"`
-	WaitFor  string `json:"waitFor,omitempty" about:"Selector to wait for on each page, up to 15 s"`
-	inFrame
 }
 
 type extractArguments struct {
@@ -55,49 +36,19 @@ type extractArguments struct {
 	onPage
 }
 
-func (in recipeArguments) recipe() browser.Recipe {
-	recipe := browser.Recipe{
-		Rows:     in.Rows,
-		FrameID:  in.FrameID,
-		Next:     in.Next,
-		Scroll:   in.Scroll,
-		MaxPages: in.maxPages(),
-		MaxRows:  in.MaxRows,
-		WaitFor:  in.WaitFor,
+// stepsOfRecipe lets --confirm know a recipe's steps, and its paging as a click.
+func stepsOfRecipe(c *toolkit.Call) []toolkit.Step {
+	// As a step of a batch, the call has not been coerced yet.
+	given, _ := schema.Of[recipeSteps]().Coerce(c.Arguments)
+	in, _ := schema.Decode[recipeSteps](given)
+	if next, clicks := c.Arguments["next"]; clicks {
+		return append(in.Steps, toolkit.Step{Tool: "click", Arguments: object{"target": next}})
 	}
-	if in.MinRows != nil {
-		recipe.MinRows = *in.MinRows
-		recipe.MayBeEmpty = *in.MinRows == 0
-	}
-	for _, field := range in.Fields {
-		recipe.Fields = append(recipe.Fields, browser.RecipeField{
-			Name:     field.Name,
-			Selector: field.Selector,
-			Attr:     field.Attr,
-			All:      field.All,
-			Required: field.Required != nil && *field.Required,
-		})
-	}
-	return recipe
+	return in.Steps
 }
 
-func (in recipeArguments) maxPages() int {
-	switch {
-	case in.MaxPages != 0:
-		return in.MaxPages
-	case in.Scroll:
-		return defaultMaxScrolls
-	}
-	return defaultMaxPages
-}
-
-// clickOnNext lets --confirm know paging as a click.
-func clickOnNext(c *toolkit.Call) []toolkit.Step {
-	next, clicks := c.Arguments["next"]
-	if !clicks {
-		return nil
-	}
-	return []toolkit.Step{{Tool: "click", Arguments: object{"target": next}}}
+type recipeSteps struct {
+	Steps []toolkit.Step `json:"steps,omitempty"`
 }
 
 func extract(c *toolkit.Call, in extractArguments) (any, error) {
@@ -105,22 +56,54 @@ func extract(c *toolkit.Call, in extractArguments) (any, error) {
 	if err != nil {
 		return nil, browser.Errorf(browser.CodeInvalidArgument, "saveAs: %w", err)
 	}
-	found, err := c.Page.Extract(c.Ctx, in.recipe())
+	recipe, err := in.recipe()
 	if err != nil {
 		return nil, err
 	}
-	c.Session.Mask.Rows(found.Rows)
-	rowCount := len(found.Rows)
-	more := object{"rowCount": rowCount}
-	if path != "" {
-		saved, err := saveRows(path, in.recipeArguments, found.Rows)
-		if err != nil {
-			return nil, browser.AsError(err, browser.Partial)
-		}
-		more["path"] = saved
+	if recipe.Capture != "" {
+		stop := c.Page.Capture(recipe.Capture, !recipe.StartsByLoading())
+		defer stop()
 	}
+	if _, err := visit.RunSteps(c, c.Page, recipe); err != nil {
+		return nil, err
+	}
+	var reply toolkit.Reply
+	if in.Rows == "" {
+		reply, err = proposeRecipe(c, in)
+	} else {
+		reply, err = extractRows(c, recipe, path)
+	}
+	if err != nil && c.RanSteps() {
+		return nil, browser.AsError(err, browser.Partial).WithOutcome(browser.Partial)
+	}
+	return reply, err
+}
+
+func extractRows(c *toolkit.Call, recipe *visit.Recipe, path string) (toolkit.Reply, error) {
+	found, err := c.Page.Extract(c.Ctx, recipe.Masked(c.Session.Mask))
+	if err != nil {
+		return toolkit.Reply{}, err
+	}
+	more := object{"rowCount": len(found.Rows)}
+	missing, err := addCaptured(c, recipe.Capture, c.Policy.MaxTextChars/2, more)
+	if err != nil {
+		return toolkit.Reply{}, err
+	}
+	stopShort(&found, missing)
+	if err := addDetails(c, recipe, &found); err != nil {
+		return toolkit.Reply{}, browser.AsError(err, browser.Partial)
+	}
+	if path != "" {
+		write := func(file io.Writer) error { return reader.WriteRows(file, path, recipe.Columns(), found.Rows) }
+		more["path"], err = userfile.SaveNew(path, write)
+		if err != nil {
+			return toolkit.Reply{}, browser.AsError(err, browser.Partial)
+		}
+	}
+	rowCount := len(found.Rows)
 	if !c.IsReplay() {
-		taken := extractEnvelope + len(path) + len(found.Stopped) + len(jsontext.Encode(found.UnmatchedFields))
+		others := jsontext.Encode([]any{found.UnmatchedFields, found.Warnings, more["captured"], more["capturedPath"]})
+		taken := extractEnvelope + len(path) + len(found.Stopped) + len(others)
 		found.Rows = toolkit.Fitting(found.Rows, c.Policy.MaxTextChars-taken)
 	}
 	if len(found.Rows) < rowCount {
@@ -133,6 +116,56 @@ func extract(c *toolkit.Call, in extractArguments) (any, error) {
 	return toolkit.Reply{Fields: []any{found, more}}, nil
 }
 
+// stopShort makes an extraction incomplete for a reason, unless that is empty.
+func stopShort(found *browser.Extraction, reason string) {
+	if reason != "" {
+		found.Complete = false
+		found.Stopped = strings.TrimPrefix(found.Stopped+"; "+reason, "; ")
+	}
+}
+
+func addDetails(c *toolkit.Call, recipe *visit.Recipe, found *browser.Extraction) error {
+	if recipe.Detail == nil {
+		return nil
+	}
+	visitor := visit.New(c.Session, visit.Options{Recipe: recipe, Via: c.Name})
+	defer visitor.Close()
+	merged, err := visitor.AddDetails(c.Ctx, found.Rows, c.Page.URL(), parallelPages)
+	found.UnmatchedFields = append(found.UnmatchedFields, merged.UnmatchedFields...)
+	found.Warnings = append(found.Warnings, merged.Warnings...)
+	stopShort(found, merged.Incomplete)
+	return err
+}
+
+// addCaptured puts the captured answers among a result's fields, and says what they lack. Answers that are over room
+// go to a file.
+func addCaptured(c *toolkit.Call, pattern string, room int, fields object) (missing string, _ error) {
+	if pattern == "" {
+		return "", nil
+	}
+	captured, err := visit.ReadCaptured(c.Ctx, c.Page, c.Session.Mask)
+	if err != nil {
+		return "", err
+	}
+	fields["captured"] = captured.Answers
+	if len(captured.Answers) == 0 && captured.Missing == "" {
+		return visit.NothingCaptured(pattern), nil
+	}
+	fit := toolkit.Fitting(captured.Answers, room)
+	if c.IsReplay() || len(fit) == len(captured.Answers) {
+		return captured.Missing, nil
+	}
+	path, err := c.OutputPath("captured.json")
+	if err != nil {
+		return "", err
+	}
+	write := func(file io.Writer) error { return json.NewEncoder(file).Encode(captured.Answers) }
+	fields["capturedPath"], err = userfile.SaveNew(path, write)
+	fields["captured"] = fit
+	fields["truncated"] = true
+	return captured.Missing, err
+}
+
 // rowsPath returns the path of the file that saveAs names, or "" if it names none.
 func rowsPath(c *toolkit.Call, saveAs string) (string, error) {
 	if saveAs == "" {
@@ -142,12 +175,4 @@ func rowsPath(c *toolkit.Call, saveAs string) (string, error) {
 		return "", err
 	}
 	return c.OutputPath(saveAs)
-}
-
-func saveRows(path string, in recipeArguments, rows []map[string]any) (string, error) {
-	names := make([]string, len(in.Fields))
-	for i, field := range in.Fields {
-		names[i] = field.Name
-	}
-	return userfile.SaveNew(path, func(file io.Writer) error { return reader.WriteRows(file, path, names, rows) })
 }

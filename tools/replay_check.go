@@ -163,7 +163,8 @@ func (s *Server) checkUpload(arguments map[string]any) error {
 
 // acts reports whether the step gives the page input, as opposed to loading or reading it.
 func (p plannedStep) acts() bool {
-	return p.tool.Mode >= toolkit.Draft || p.Tool == "handle_dialog" || p.Tool == "batch"
+	runsSteps := p.Tool == "batch" || p.Arguments["steps"] != nil
+	return p.tool.Mode >= toolkit.Draft || p.Tool == "handle_dialog" || runsSteps
 }
 
 // mayCommit reports whether the step may change something on the site, so that it is not safe to repeat.

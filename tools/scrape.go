@@ -57,8 +57,7 @@ func (s *Server) completeScrape(job *Scrape) (visit.Options, error) {
 		job.Options.Shape.Settings += ", main only"
 	}
 	if job.Recipe != nil {
-		options.Recipe, job.Options.Shape, err = parseRecipe(job.Recipe)
-		if err != nil {
+		if err := s.useRecipe(job, &options); err != nil {
 			return visit.Options{}, fmt.Errorf("the recipe is not valid: %w", err)
 		}
 	}

@@ -189,6 +189,10 @@ func (s *Server) perform(c *toolkit.Call, entry *journal.Entry) toolkit.Reply {
 
 // takePage finds the page that pageId names and, if the tool needs that, waits for its turn.
 func takePage(c *toolkit.Call) error {
+	if c.Tab != nil {
+		c.Page = c.Tab
+		return refuseAsStep(c.Tool)
+	}
 	if c.Tool.Page == toolkit.NoPage {
 		return nil
 	}
@@ -210,7 +214,8 @@ func updateEntry(entry *journal.Entry, c *toolkit.Call) {
 	}
 	if c.Tool != nil {
 		entry.ReadOnly = c.Tool.Effect == toolkit.Reads
-		entry.Recorded = c.Tool.Replay != toolkit.NotRecorded
+		// A recipe's steps are recorded with the recipe.
+		entry.Recorded = c.Tool.Replay != toolkit.NotRecorded && c.Tab == nil
 		entry.Schema = c.Tool.Schema
 	}
 }

@@ -144,7 +144,9 @@ func (f csvFormat) dataOf(rec record) (data [][]any, rowCount int, _ error) {
 		return nil, 0, err
 	}
 	var rows []map[string]any
-	if err := json.Unmarshal(encoded, &rows); err != nil {
+	decoder := json.NewDecoder(bytes.NewReader(encoded))
+	decoder.UseNumber()
+	if err := decoder.Decode(&rows); err != nil {
 		return nil, 0, err
 	}
 	if len(rows) == 0 {

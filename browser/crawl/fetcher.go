@@ -31,9 +31,11 @@ type Page struct {
 	// the request that is to blame, or 0.
 	Incomplete       string
 	IncompleteStatus int
+	// MayPass says that what is missing is worth another attempt, whatever the status.
+	MayPass bool
 	// These name the selectors of a recipe that matched nothing. That fails a run only if it is so on every page.
-	UnmatchedFields              []string
-	NextUnmatched, RowsUnmatched bool
+	UnmatchedFields                                []string
+	NextUnmatched, RowsUnmatched, CaptureUnmatched bool
 	// NotAPage says what came in place of a page, such as "a file (application/zip)".
 	NotAPage string
 	// LabelledLinks are further Links, with what helps to tell those that sign out or destroy.

@@ -25,9 +25,10 @@ type record struct {
 	// Stopped says why Content or Rows may not be all there is.
 	Stopped string `json:"stopped,omitempty"`
 	// These name the selectors of the recipe that matched nothing on this page.
-	UnmatchedFields []string `json:"unmatchedFields,omitempty"`
-	NextUnmatched   bool     `json:"nextUnmatched,omitempty"`
-	RowsUnmatched   bool     `json:"rowsUnmatched,omitempty"`
+	UnmatchedFields  []string `json:"unmatchedFields,omitempty"`
+	NextUnmatched    bool     `json:"nextUnmatched,omitempty"`
+	RowsUnmatched    bool     `json:"rowsUnmatched,omitempty"`
+	CaptureUnmatched bool     `json:"captureUnmatched,omitempty"`
 	// Skipped says why a link that was followed has neither content nor an error.
 	Skipped string `json:"skipped,omitempty"`
 
@@ -113,6 +114,7 @@ func (r *record) takeData(p Page) {
 	r.UnmatchedFields = p.UnmatchedFields
 	r.NextUnmatched = p.NextUnmatched
 	r.RowsUnmatched = p.RowsUnmatched
+	r.CaptureUnmatched = p.CaptureUnmatched
 	if p.Incomplete != "" {
 		r.Code = codeIncomplete
 		r.Error = p.Incomplete

@@ -42,7 +42,7 @@ func (c *coordinator) pageFetched(ctx context.Context, h *host, j *job, page Pag
 	}
 	r := result{host: h, job: j, record: pageRecord(j, page), links: page.allLinks()}
 	r.record.Canonical = c.options.canonicalOf(c.options.pageID(j.url), page.Canonical)
-	if page.Challenge == "" && isTransientStatus(status) {
+	if page.Challenge == "" && (page.MayPass || isTransientStatus(status)) {
 		// A 500 is as often one page's own bug as a fault that passes.
 		r.record.Retry = asksToWait || status != http.StatusInternalServerError
 		return c.retryOrFinish(r)

@@ -49,7 +49,7 @@ func (r record) outcome(id string) outcome {
 		code:         r.Code,
 		retry:        r.Retry,
 		skipped:      r.Skipped != "",
-		stopped:      r.Stopped != "",
+		stopped:      r.Stopped != "" || len(r.Warnings) > 0,
 		rowless:      r.RowsUnmatched,
 		unmatched:    r.unmatchedSelectors(),
 		found:        r.Found,

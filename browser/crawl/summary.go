@@ -148,5 +148,8 @@ func (r record) unmatchedSelectors() []string {
 	if r.NextUnmatched {
 		names = append(names, "next")
 	}
+	if r.CaptureUnmatched {
+		names = append(names, "capture")
+	}
 	return names
 }

@@ -10,6 +10,7 @@ const TREE_READERS = new Set([
   'findFirst',
   'findUsable',
   'outline',
+  'proposeRecipe',
   'readRows',
   'readText',
   'searchControls',

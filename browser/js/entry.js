@@ -67,6 +67,7 @@ function entryPoints() {
     prepareToClose,
     planWheel,
     previewValue,
+    proposeRecipe,
     pulse,
     readLocalAsset,
     readRows,

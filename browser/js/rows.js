@@ -1,13 +1,57 @@
 // A recipe's rows, and the ways to more of them.
 
-/** @typedef {{steps: SelectorStep[] | null, attr: string, all: boolean}} RowField */
+/** @typedef {{steps: SelectorStep[] | null, attr: string, all: boolean, html: boolean, number: boolean}} RowField */
 
-/** @param {Element} el @param {string} attr @returns {string | null} */
-function cellValue(el, attr) {
+/** An element's markup, without the values of concealed fields, which frameworks copy into it.
+ * @param {Element} el @param {boolean} withOwnTag @returns {string} */
+function cellMarkup(el, withOwnTag) {
+  const fieldsOf = (/** @type {Element} */ root) => [root, ...bare(root).querySelectorAll('input, textarea')];
+  const concealed = fieldsOf(el).map(isConcealed);
+  let source = el;
+  if (concealed.includes(true)) {
+    // A copy in a document with no window loads nothing, and runs none of the page's code.
+    source = document.implementation.createHTMLDocument().importNode(el, true);
+    for (const field of fieldsOf(source).filter((_, i) => concealed[i])) {
+      field.removeAttribute('value');
+      field.replaceChildren();
+    }
+  }
+  return (withOwnTag ? bare(source).outerHTML : bare(source).innerHTML).trim();
+}
+
+/** Sets apart cents that only their style tells from the rest, as in 19<sup>99</sup>, which would read as 1999.
+ * @param {Element} el @param {string} text @returns {string} */
+function withCentsApart(el, text) {
+  const walker = document.createTreeWalker(el, NodeFilter.SHOW_TEXT);
+  let before = '';
+  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+    const part = squeeze(node.textContent);
+    if (/\d$/.test(before) && /^\d\d(?![\d.,])/.test(part)) text = text.replace(before + part, `${before} ${part}`);
+    before = part || before;
+  }
+  return text;
+}
+
+/** @param {Element} el @returns {string} the decimal mark of the element's language, or '' if the page names none */
+function decimalMarkAt(el) {
+  const language = flatClosest(el, (at) => at.hasAttribute('lang'))?.getAttribute('lang') ?? '';
+  try {
+    const [known] = Intl.NumberFormat.supportedLocalesOf(language.replace('_', '-'));
+    return known ? (0.5).toLocaleString(known, { numberingSystem: 'latn' })[1] : '';
+  } catch {
+    return '';
+  }
+}
+
+/** @param {Element} el @param {RowField} field @returns {string | null} */
+function cellValue(el, { attr, html, number }) {
+  if (html) return cellMarkup(el, false);
   if (!attr) {
     if (el instanceof HTMLInputElement) return isConcealed(el) ? '' : squeeze(el.value);
-    return squeeze(renderedText(el) || el.getAttribute('alt'));
+    const text = squeeze(renderedText(el) || el.getAttribute('alt'));
+    return number ? withCentsApart(el, text) : text;
   }
+  if (/^(inner|outer)?html$/i.test(attr) && !el.hasAttribute(attr)) return cellMarkup(el, /^outer/i.test(attr));
   if (attr.toLowerCase() === 'value' && isConcealed(el)) return '';
   if (el instanceof HTMLImageElement && attr.toLowerCase() === 'src') return imageAddress(el) || el.getAttribute(attr);
   const value = el.getAttribute(attr);
@@ -16,22 +60,26 @@ function cellValue(el, attr) {
 
 /** Each row's values, with its element's number, a hash of all its text, and its place in whatever scrolls it.
  * @param {SelectorStep[]} rows @param {RowField[]} fields @param {number} limit
- * @returns {{node: number, text: number, top: number, onScreen: boolean, values: (string | string[] | null)[]}[]} */
+ * @returns {{node: number, text: number, top: number, onScreen: boolean, decimalMark?: string,
+ *   values: (string | string[] | null)[]}[]} */
 function readRows(rows, fields, limit) {
   const found = queryAll(rows).filter(isRendered).slice(0, limit);
   const scroller = found.length ? scrollerOf(found) : null;
   const origin = scroller ? topEdgeOf(scroller) - scroller.scrollTop : 0;
+  const decimalMark = found.length && fields.some((field) => field.number) ? decimalMarkAt(found[0]) : undefined;
   return found.map((row) => ({
+    decimalMark,
     node: numberOf(row),
     text: textHash(squeeze(row.textContent)),
     top: Math.round(row.getBoundingClientRect().y - origin),
     onScreen: inViewport(row.getBoundingClientRect()),
-    values: fields.map(({ steps, attr, all }) => {
+    values: fields.map((field) => {
+      const { steps, all } = field;
       let cells = steps ? queryAll(steps, row) : [row];
       if (!cells.length && steps?.length === 1 && steps[0].engine === 'css' && matches(row, steps[0].value)) {
         cells = [row];
       }
-      const values = (all ? cells : cells.slice(0, 1)).flatMap((cell) => cellValue(cell, attr) ?? []);
+      const values = (all ? cells : cells.slice(0, 1)).flatMap((cell) => cellValue(cell, field) ?? []);
       return all ? values : (values[0] ?? null);
     }),
   }));

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -13,8 +15,10 @@ import (
 )
 
 // serverOnlyFlags are the shared flags that concern tools or a client, of which scrape has none.
-var serverOnlyFlags = strings.Fields(`allow-challenge allow-eval allow-native-agent caps confirm idle-timeout
-	max-text-chars output-dir record toolset upload-dir`)
+var serverOnlyFlags = strings.Fields(`idle-timeout max-text-chars record toolset`)
+
+// stepFlags are the shared flags that concern scrape only through a recipe's steps.
+var stepFlags = strings.Fields(`allow-challenge allow-eval allow-native-agent caps confirm output-dir upload-dir`)
 
 // unusedFlags returns a sentence for each flag that was given and will do nothing.
 func (f *scrapeFlags) unusedFlags(shared []string) []string {
@@ -26,7 +30,8 @@ func (f *scrapeFlags) unusedFlags(shared []string) []string {
 			}
 		}
 	}
-	note(f.recipe != "", "with --recipe", "format", "main-only")
+	recipeNames := func(argument string) bool { return bytes.Contains(f.job.Recipe, []byte(strconv.Quote(argument))) }
+	note(recipeNames("rows"), "with --recipe", "format", "main-only")
 	note(!f.job.Options.Follow, "without --follow", "max-depth", "follow-unsafe", "trap-limit")
 	hasSitemaps := f.job.Options.FindSitemaps || len(f.job.Options.Sitemaps) > 0
 	note(!f.job.Options.Follow && !hasSitemaps, "without --follow", "max-pages")
@@ -34,6 +39,7 @@ func (f *scrapeFlags) unusedFlags(shared []string) []string {
 	note(f.job.Queue.URL == "", "without --queue", queueOnlyFlags...)
 	note(f.job.Queue.URL != "" && !f.choice.dryRun, "with --queue; give it to the workers", workerFlags(shared)...)
 	note(true, "on scrape", serverOnlyFlags...)
+	note(!recipeNames("steps"), "on scrape", stepFlags...)
 	return sentences
 }
 
@@ -56,7 +62,7 @@ func printScrapeSummary(out io.Writer, s crawl.Report, output string, badRows in
 			"incomplete: %s. Correct or remove them, or give a field \"required\": false.\n", s.Unmatched)
 	}
 	text += describeCounts([]countLine{
-		{s.Doubtful, "Successes that may lack something (see stopped, unmatchedFields and nextUnmatched): %d.\n"},
+		{s.Doubtful, "Successes that may lack something (see stopped, warnings and the unmatched selectors): %d.\n"},
 		{s.Skipped, "Links that led to a file or to no page, and were skipped: %d.\n"},
 		{s.SkippedLinks, "Links not followed, as they seem to sign out or destroy (see skippedLinks): %d.\n"},
 		{s.Duplicates, "Pages with the canonical address and the content of another (see duplicateOf): %d.\n"},

@@ -79,6 +79,18 @@ func (x *extractor) awaitSign(ctx context.Context) error {
 	return fault.Errorf(fault.Timeout, "waitFor: %s did not appear within %v. Check the selector", sign, signWait)
 }
 
+// AwaitList repeats look until that finds a list, for as long as a recipe with that WaitFor gives its first row.
+func AwaitList(ctx context.Context, page Page, waitFor string, look func() (found bool, err error)) error {
+	x, err := newExtractor(page, Recipe{WaitFor: waitFor})
+	if err != nil {
+		return err
+	}
+	if err := x.awaitSign(ctx); err != nil {
+		return err
+	}
+	return wait.Poll(ctx, x.recipe.firstRowWait(), look)
+}
+
 // takeFirstRows takes the first view. Where that is the whole list, it gives it time to grow to MinRows.
 func (x *extractor) takeFirstRows(ctx context.Context) error {
 	if x.recipe.MinRows > 0 && !x.recipe.Scroll && x.selectors.next == nil {
@@ -126,6 +138,9 @@ func (x *extractor) rowsWithout(field string) int {
 func hasText(value any) bool {
 	if list, isList := value.([]string); isList {
 		return slices.ContainsFunc(list, func(item string) bool { return item != "" })
+	}
+	if numbers, isList := value.([]any); isList {
+		return slices.ContainsFunc(numbers, hasText)
 	}
 	return !isEmpty(value)
 }

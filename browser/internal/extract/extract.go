@@ -31,6 +31,8 @@ type Extraction struct {
 	Complete        bool     `json:"complete"`
 	Stopped         string   `json:"stopped,omitempty"`
 	UnmatchedFields []string `json:"unmatchedFields,omitempty"`
+	// Warnings tell of the texts in which a field's regex or number found no value.
+	Warnings []string `json:"warnings,omitempty"`
 	// NextUnmatched says that the first page had no usable next control: it is the only one, or the selector is wrong.
 	NextUnmatched bool `json:"nextUnmatched,omitempty"`
 	// NextDisabled says that NextUnmatched is no fault of the selector: the control is there, but can't be used.
@@ -50,22 +52,31 @@ type extractor struct {
 	blanks []int
 	// noPlaceholders says that what looked like placeholders has stayed, so such rows are not waited for again.
 	noPlaceholders bool
+	// decimalMark is that of the rows' language, or "".
+	decimalMark string
 }
 
-// Run reads rows, and follows the next control or scrolls until the list or a limit ends. A failure after the
-// first page keeps the rows so far and is reported in Stopped.
-func Run(ctx context.Context, page Page, recipe Recipe) (Extraction, error) {
+func newExtractor(page Page, recipe Recipe) (*extractor, error) {
 	parsed, err := recipe.parse()
 	if err != nil {
-		return Extraction{}, err
+		return nil, err
 	}
-	x := &extractor{
+	return &extractor{
 		Extraction: Extraction{Rows: []map[string]any{}},
 		page:       page,
 		recipe:     recipe,
 		selectors:  parsed,
 		memory:     newRowMemory(recipe.Scroll),
 		matched:    make([]bool, len(recipe.Fields)),
+	}, nil
+}
+
+// Run reads rows, and follows the next control or scrolls until the list or a limit ends. A failure after the
+// first page keeps the rows so far and is reported in Stopped.
+func Run(ctx context.Context, page Page, recipe Recipe) (Extraction, error) {
+	x, err := newExtractor(page, recipe)
+	if err != nil {
+		return Extraction{}, err
 	}
 	err = x.goToStart(ctx)
 	if recipe.MayBeEmpty && fault.HasCode(err, fault.NotFound) {
@@ -85,14 +96,20 @@ func Run(ctx context.Context, page Page, recipe Recipe) (Extraction, error) {
 		}
 		x.Stopped = failure.Message
 	}
+	return x.conclude(), nil
+}
+
+// conclude gives the rows their final values, and judges them.
+func (x *extractor) conclude() Extraction {
+	x.convertValues()
 	x.checkExpectations()
 	x.Complete = x.Stopped == ""
-	for i, field := range recipe.Fields {
+	for i, field := range x.recipe.Fields {
 		if !x.matched[i] {
 			x.UnmatchedFields = append(x.UnmatchedFields, field.Name)
 		}
 	}
-	return x.Extraction, nil
+	return x.Extraction
 }
 
 // goToStart waits for the first row, and takes a list that scrolls to its top.
@@ -195,6 +212,7 @@ func (x *extractor) update(record map[string]any, row Row) {
 
 // record names a row's values, and notes which fields have matched.
 func (x *extractor) record(row Row) map[string]any {
+	x.decimalMark = row.DecimalMark
 	record := map[string]any{}
 	for i, field := range x.recipe.Fields {
 		value := row.Values[i]

@@ -1,6 +1,8 @@
 package extract
 
 import (
+	"regexp"
+
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/fault"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/selector"
 )
@@ -19,6 +21,8 @@ type Recipe struct {
 	// MinRows is the fewest rows of a complete list. With MayBeEmpty, a page with no row is no error.
 	MinRows    int
 	MayBeEmpty bool
+	// Mask, if set, hides secrets in the rows' texts, before a field's Regex or Number takes those apart.
+	Mask func(rows []map[string]any)
 }
 
 // RecipeField is one value of a row: the text or an attribute of the first match, or of all.
@@ -27,6 +31,31 @@ type RecipeField struct {
 	All                  bool
 	// Required makes a list incomplete if any row has no value for the field.
 	Required bool
+	// HTML takes the markup within the element, in place of its text.
+	HTML bool
+	// Regex keeps the first group of its match, or the whole match if it has no group.
+	Regex string
+	// Number makes the value a json.Number, or nil. Decimal is the decimal mark, if that is not to be worked out.
+	Number  bool
+	Decimal string
+}
+
+// pattern checks that the field's options fit together, and returns its Regex, or nil.
+func (f RecipeField) pattern() (*regexp.Regexp, error) {
+	switch {
+	case f.HTML && f.Attr != "":
+		return nil, fault.Invalidf("the field %q has both html and attr. Give one of them", f.Name)
+	case f.Decimal != "" && (!f.Number || (f.Decimal != "." && f.Decimal != ",")):
+		return nil, fault.Invalidf(`the field %q: decimal is "." or ",", and needs number`, f.Name)
+	case f.Regex == "":
+		return nil, nil
+	}
+	pattern, err := regexp.Compile(f.Regex)
+	if err != nil {
+		return nil, fault.Invalidf("the field %q: %v. The syntax is RE2, which has no lookaround: "+
+			"put the part to keep in a group", f.Name, err)
+	}
+	return pattern, nil
 }
 
 // Check reports what is wrong with a recipe, before any page is read.
@@ -37,15 +66,19 @@ func (r Recipe) Check() error {
 
 // Field is a RecipeField as the page script takes it.
 type Field struct {
-	Steps []selector.Step `json:"steps"`
-	Attr  string          `json:"attr"`
-	All   bool            `json:"all"`
+	Steps  []selector.Step `json:"steps"`
+	Attr   string          `json:"attr"`
+	All    bool            `json:"all"`
+	HTML   bool            `json:"html"`
+	Number bool            `json:"number"`
 }
 
 // selectors holds a recipe's parsed selectors. next is nil if the recipe has none.
 type selectors struct {
 	rows, next []selector.Step
 	fields     []Field
+	// patterns holds each field's regex, or nil.
+	patterns []*regexp.Regexp
 }
 
 func (r Recipe) parse() (selectors, error) {
@@ -77,7 +110,14 @@ func (r Recipe) parse() (selectors, error) {
 		if err != nil {
 			return selectors{}, err
 		}
-		parsed.fields = append(parsed.fields, Field{Steps: steps, Attr: field.Attr, All: field.All})
+		pattern, err := field.pattern()
+		if err != nil {
+			return selectors{}, err
+		}
+		parsed.patterns = append(parsed.patterns, pattern)
+		parsed.fields = append(parsed.fields, Field{
+			Steps: steps, Attr: field.Attr, All: field.All, HTML: field.HTML, Number: field.Number,
+		})
 	}
 	return parsed, nil
 }

@@ -13,6 +13,8 @@ type Row struct {
 	Text     int32
 	OnScreen bool
 	Values   []any
+	// DecimalMark is that of the row's language. It is empty if the page names none, or no field is a number.
+	DecimalMark string
 }
 
 func isEmpty(value any) bool {

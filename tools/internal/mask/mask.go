@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/jsontext"
 )
@@ -103,6 +104,28 @@ func (m *Masker) JSON(data json.RawMessage) json.RawMessage {
 		return jsontext.Encode(m.Text(value))
 	})
 }
+
+// Data masks JSON that a site wrote, where a secret may also be a field's name or a number.
+func (m *Masker) Data(data json.RawMessage) json.RawMessage {
+	if m == nil {
+		return data
+	}
+	return jsonLiteral().ReplaceAllFunc(data, func(literal []byte) []byte {
+		value := string(literal)
+		if literal[0] == '"' {
+			// The data is valid JSON.
+			_ = json.Unmarshal(literal, &value)
+		}
+		if masked := m.Text(value); masked != value {
+			return jsontext.Encode(masked)
+		}
+		return literal
+	})
+}
+
+var jsonLiteral = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*`)
+})
 
 // Markup masks the text and attribute values of HTML.
 func (m *Masker) Markup(html string) string {

@@ -7,6 +7,7 @@
 //	enum     the allowed strings, separated by commas
 //	range    "low,high": a number's bounds or a list's count; of a string's length, only high counts
 //	blank    with any value, lets a string be empty
+//	listed   "no" keeps an argument out of tools/list, and "brief" shows a list's items there as any object
 //
 // On a list, enum and blank apply to the items.
 package schema
@@ -39,6 +40,7 @@ type Schema struct {
 
 	mayBeEmpty bool
 	maxLength  int
+	listed     string
 }
 
 // defaultMaxLength bounds a string that has no range tag, in characters.
@@ -94,6 +96,7 @@ func ofStruct(t reflect.Type) *Schema {
 
 func (s *Schema) applyTags(tag reflect.StructTag) error {
 	s.Description = tag.Get("about")
+	s.listed = tag.Get("listed")
 	scalar := s
 	if s.Items != nil {
 		scalar = s.Items

@@ -36,6 +36,8 @@ type Call struct {
 	LiveView *liveview.View
 	// Parent is the call on whose behalf this one runs, or nil.
 	Parent *Call
+	// Tab, if set, is the one page that the call may work on. Whoever set it has that page's turn.
+	Tab *browser.Page
 	// Detached says that the call does no work in its session, and uses only the policy and the journal. It waits for
 	// nothing there, and does not keep the session from being idle.
 	Detached bool
@@ -62,9 +64,15 @@ type Call struct {
 
 // Run calls another tool on behalf of c, in the same session and through the same wrapper.
 func (c *Call) Run(name string, arguments map[string]any) Reply {
+	return c.RunOn(c.Tab, Step{Tool: name, Arguments: arguments})
+}
+
+// RunOn is Run for a step that works on one page, which need not be listed. The caller has that page's turn.
+func (c *Call) RunOn(tab *browser.Page, step Step) Reply {
 	child := &Call{
 		Ctx:      c.Ctx,
-		Name:     name,
+		Name:     step.Tool,
+		Tab:      tab,
 		Session:  c.Session,
 		Policy:   c.Policy,
 		Wrapper:  c.Wrapper,
@@ -73,7 +81,7 @@ func (c *Call) Run(name string, arguments map[string]any) Reply {
 		Parent:   c,
 		Approved: c.Approved,
 	}
-	reply := c.Wrapper(child, arguments)
+	reply := c.Wrapper(child, step.Arguments)
 	if child.Tool != nil && child.Tool.Effect != Reads && reply.Outcome() != browser.NotStarted {
 		c.ranSteps = true
 	}
@@ -95,6 +103,9 @@ func (c *Call) HoldPage(page *browser.Page) error {
 	}
 	c.ReleasePage()
 	c.Page = page
+	if page == c.Tab {
+		return nil
+	}
 	unlock, err := page.Lock(c.Ctx)
 	if err != nil {
 		return err

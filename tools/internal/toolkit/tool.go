@@ -145,7 +145,7 @@ func (t *Tool) Handle(c *Call) Reply {
 
 // Declaration is the tool as tools/list shows it.
 func (t *Tool) Declaration() mcp.Tool {
-	encoded, _ := json.Marshal(t.Schema)
+	encoded, _ := json.Marshal(t.Schema.Listed())
 	declared := mcp.NewToolWithRawSchema(t.Name, t.About, encoded)
 	declared.Annotations = mcp.ToolAnnotation{
 		ReadOnlyHint:    new(t.Effect == Reads),

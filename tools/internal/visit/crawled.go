@@ -55,7 +55,7 @@ func (v *Visitor) readCrawled(
 		return visited, err
 	}
 	if v.options.Recipe != nil {
-		err := v.extractRows(ctx, page, &visited)
+		err := v.followRecipe(ctx, page, &visited)
 		return visited, err
 	}
 	if failed := failedOwnRequest(page, readsData); failed != nil {
@@ -67,6 +67,56 @@ func (v *Visitor) readCrawled(
 	}
 	err := v.readContent(ctx, page, &visited)
 	return visited, err
+}
+
+// followRecipe does all that a recipe asks of its own page. One with no rows keeps the page's content.
+func (v *Visitor) followRecipe(ctx context.Context, page *browser.Page, visited *crawl.Page) error {
+	if ready, err := v.prepare(ctx, page, visited); !ready {
+		return err
+	}
+	read := v.extractRows
+	if v.options.Recipe.Rows == "" {
+		read = v.awaitContent
+	}
+	if err := read(ctx, page, visited); err != nil {
+		return err
+	}
+	return v.addCaptured(ctx, page, visited)
+}
+
+// prepare runs the recipe's steps. If one fails, the page is incomplete, and is not to be read.
+func (v *Visitor) prepare(ctx context.Context, page *browser.Page, visited *crawl.Page) (ready bool, _ error) {
+	recipe := v.options.Recipe
+	if len(recipe.Steps) == 0 {
+		return true, nil
+	}
+	status, err := RunSteps(v.options.NewCall(ctx, "scrape"), page, recipe)
+	switch code := codeOf(err); {
+	case err == nil:
+	case ctx.Err() != nil || code == browser.CodeBrowserCrashed || code == browser.CodePageCrashed:
+		return false, err
+	default:
+		fallShort(visited, v.session.Mask.Text(err.Error()), status)
+		return false, nil
+	}
+	// The steps may have signed in, and shown other links.
+	if visited.AsksPassword {
+		visited.AsksPassword, _ = page.AsksPassword(ctx)
+	}
+	visited.Stopped = ""
+	err = v.addLinks(ctx, page, visited)
+	return err == nil, err
+}
+
+// awaitContent reads the content once the recipe's waitFor is met.
+func (v *Visitor) awaitContent(ctx context.Context, page *browser.Page, visited *crawl.Page) error {
+	err := page.AwaitSign(ctx, v.options.Recipe.Recipe)
+	if codeOf(err) == browser.CodeTimeout {
+		fallShort(visited, v.session.Mask.Text(err.Error()), 0)
+	} else if err != nil {
+		return err
+	}
+	return v.readContent(ctx, page, visited)
 }
 
 func (v *Visitor) addLinks(ctx context.Context, page *browser.Page, visited *crawl.Page) error {
@@ -141,9 +191,13 @@ func siteOf(address string) string {
 }
 
 func (v *Visitor) describeFailure(r *browser.RequestInfo) string {
+	return v.session.Mask.Text(describeRequest(r))
+}
+
+func describeRequest(r *browser.RequestInfo) string {
 	outcome := fmt.Sprint("answered HTTP ", r.Status)
 	if r.Status < http.StatusBadRequest {
 		outcome = "failed with " + r.Error
 	}
-	return v.session.Mask.Text(fmt.Sprintf("its request %s %s %s", r.Method, r.URL, outcome))
+	return fmt.Sprintf("its request %s %s %s", r.Method, r.URL, outcome)
 }

@@ -25,6 +25,9 @@ func (v *Visitor) FetchGated(ctx context.Context, address string, gate crawl.Gat
 		return crawl.Page{}, err
 	}
 	page, err := v.journaled(ctx, address, supervisor{gate: gate, reads: v.readsFile})
+	if err == nil {
+		err = v.addDetails(ctx, &page, page.FinalURL, gate)
+	}
 	if text, ok := page.Content.(string); ok && v.options.Format.IsJSON() {
 		page.Content = json.RawMessage(text)
 	}
@@ -77,8 +80,8 @@ func readSource(ctx context.Context, page *browser.Page, result browser.Result) 
 
 // classify masks an error, and marks it if it ends the whole crawl or would only come again.
 func (v *Visitor) classify(err error) error {
-	if err == nil {
-		return nil
+	if err == nil || crawl.IsFatal(err) {
+		return err
 	}
 	failure := browser.AsError(err, "")
 	failure.Message = v.session.Mask.Text(failure.Message)

@@ -14,19 +14,10 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/crawl"
 )
 
-// Recipe is a browser.Recipe with what its author has said may be missing.
-type Recipe struct {
-	browser.Recipe
-	// OptionalFields may match nothing on any page.
-	OptionalFields []string
-	// ChosenLimits names those of maxPages and maxRows that were given. To stop at a default is a failure.
-	ChosenLimits []string
-}
-
 // extractRows runs the recipe, and says what it did not get.
 func (v *Visitor) extractRows(ctx context.Context, page *browser.Page, visited *crawl.Page) error {
 	recipe := v.options.Recipe
-	found, err := page.Extract(ctx, recipe.Recipe)
+	found, err := page.Extract(ctx, recipe.Masked(v.session.Mask))
 	switch code := codeOf(err); {
 	case code == browser.CodeTimeout && recipe.WaitFor != "":
 		visited.Incomplete = err.Error()
@@ -48,7 +39,7 @@ func (v *Visitor) extractRows(ctx context.Context, page *browser.Page, visited *
 	} else if found.Pages == 1 {
 		v.doubtList(page, visited)
 	}
-	v.session.Mask.Rows(found.Rows)
+	visited.Warnings = found.Warnings
 	visited.Rows = append([]map[string]any{}, found.Rows...)
 	visited.Stopped = v.session.Mask.Text(visited.Stopped)
 	visited.Incomplete = v.session.Mask.Text(visited.Incomplete)
@@ -70,8 +61,7 @@ func (v *Visitor) judgeEmptyList(visited *crawl.Page) {
 
 func (v *Visitor) judgeList(found browser.Extraction, visited *crawl.Page) {
 	recipe := v.options.Recipe
-	isOptional := func(field string) bool { return slices.Contains(recipe.OptionalFields, field) }
-	visited.UnmatchedFields = slices.DeleteFunc(found.UnmatchedFields, isOptional)
+	visited.UnmatchedFields = slices.DeleteFunc(found.UnmatchedFields, recipe.isOptional)
 	visited.NextUnmatched = found.NextUnmatched && !found.NextDisabled
 	if !found.Complete {
 		visited.Stopped = found.Stopped

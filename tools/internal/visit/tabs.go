@@ -31,13 +31,17 @@ type loading struct {
 	address    string
 	supervisor browser.Supervisor
 	read       pageReader
+	// ownTab asks for a new tab, which serves nothing else.
+	ownTab bool
+	// capture is the pattern of the requests whose answers read may ask for, or empty.
+	capture string
 }
 
 // load navigates a tab to the address and lends it to read. A spare tab may have died while it waited. That is no
 // fault of the address, which was never requested, so the next tab takes its place.
 func (p *tabPool) load(ctx context.Context, l loading) error {
 	for {
-		t, err := p.take(ctx)
+		t, err := p.take(ctx, l.ownTab)
 		if err != nil {
 			return err
 		}
@@ -67,12 +71,16 @@ func (p *tabPool) loadIn(ctx context.Context, t *tab, l loading) (wasDead bool, 
 			return foundTabDead(err), err
 		}
 	}
+	if l.capture != "" {
+		stop := t.page.Capture(l.capture, false)
+		defer stop()
+	}
 	result, err := t.page.Navigate(ctx, l.address)
 	if err != nil {
 		return foundTabDead(err), err
 	}
 	err = l.read(t.page, result)
-	reusable = err == nil && t.uses < maxTabUses
+	reusable = err == nil && !l.ownTab && t.uses < maxTabUses
 	return false, err
 }
 
@@ -87,10 +95,12 @@ func foundTabDead(err error) bool {
 	return false
 }
 
-// take returns a spare tab, or else opens one.
-func (p *tabPool) take(ctx context.Context) (*tab, error) {
-	if spare := p.takeSpare(); spare != nil {
-		return spare, nil
+// take returns a spare tab, unless it must be new, or else opens one.
+func (p *tabPool) take(ctx context.Context, mustBeNew bool) (*tab, error) {
+	if !mustBeNew {
+		if spare := p.takeSpare(); spare != nil {
+			return spare, nil
+		}
 	}
 	page, err := p.browser.OpenBackground(ctx)
 	if err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/journal"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/jsontext"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/session"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/toolkit"
 )
 
 // Options say what to keep of each page.
@@ -24,6 +25,8 @@ type Options struct {
 	// Recipe, if set, makes a crawl extract rows in place of the content. Links makes it collect the links.
 	Recipe *Recipe
 	Links  bool
+	// NewCall begins the call on whose behalf a crawl runs the recipe's steps. A recipe with steps needs it.
+	NewCall func(ctx context.Context, name string) *toolkit.Call
 	// Via is the tool that the journal names as the cause of the visits, or empty.
 	Via string
 }
@@ -33,6 +36,7 @@ type Visitor struct {
 	session *session.Session
 	options Options
 	tabs    tabPool
+	details detailCache
 }
 
 // New opens no tab yet. Close releases the Visitor.
@@ -52,6 +56,11 @@ func (v *Visitor) Visit(ctx context.Context, address string) (crawl.Page, error)
 
 // journaled is Visit under a supervisor, which may be nil.
 func (v *Visitor) journaled(ctx context.Context, address string, s browser.Supervisor) (crawl.Page, error) {
+	return v.journal(ctx, address, func() (crawl.Page, error) { return v.visit(ctx, address, s) })
+}
+
+// journal runs a visit, and gives it an entry.
+func (v *Visitor) journal(ctx context.Context, address string, visit func() (crawl.Page, error)) (crawl.Page, error) {
 	entry := &journal.Entry{
 		Tool:      "visit",
 		Via:       v.options.Via,
@@ -61,7 +70,7 @@ func (v *Visitor) journaled(ctx context.Context, address string, s browser.Super
 	var visited crawl.Page
 	// A visit runs on a worker's goroutine, where a panic must fail this address alone.
 	err := browser.Catch(func() (err error) {
-		visited, err = v.visit(ctx, address, s)
+		visited, err = visit()
 		return err
 	})
 	var answer journal.Answer
@@ -91,7 +100,13 @@ func (v *Visitor) visit(ctx context.Context, address string, s browser.Superviso
 		}
 		return err
 	}
-	err := v.tabs.load(ctx, loading{address: address, supervisor: s, read: read})
+	use := loading{address: address, supervisor: s, read: read}
+	if recipe := v.options.Recipe; recipe != nil {
+		// What steps leave in a tab's storage and history, and an earlier page's requests, must reach no other URL.
+		use.ownTab = len(recipe.Steps) > 0 || recipe.Capture != ""
+		use.capture = recipe.Capture
+	}
+	err := v.tabs.load(ctx, use)
 	return visited, err
 }
 
