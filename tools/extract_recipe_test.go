@@ -106,7 +106,7 @@ func TestProposedRecipesRun(t *testing.T) {
 		}
 		return html
 	}
-	menu := `<div class="top-menu"><ul>` + repeat(30, `<li><a href="/c#">Category number #</a>`) + `</ul></div>`
+	menu := `<div><ul>` + repeat(30, `<li><a href="/c#">Category #</a>`) + `</ul></div>`
 	card := `<div class="css-1x9k2 Card_root__a8Zk1"><img src="/#.png"><h3><a href="/p#">Next lamp #</a></h3>` +
 		`<span class="sc-bdVaJa kXyZab">$#.50</span><button>Add to cart</button></div>`
 	for name, page := range map[string]struct {
@@ -136,6 +136,6 @@ func TestProposedRecipesRun(t *testing.T) {
 		site.Page("/"+name, strings.NewReplacer("Town", "City", "lamp", "desk").Replace(page.html)+page.next)
 		c.OK("extract", recipe).Is("rows.0", page.first).Is("pages", 2)
 	}
-	c.Go(site.Page("/article", menu+`<article><h1>News</h1>`+repeat(6, "<p>"+strings.Repeat("Prose # runs on. ", 9))))
-	c.Fails("extract", args{"waitFor": "0"}, "not_found", "not_started").Has("no repeated list")
+	c.Go(site.Page("/article", menu+`<article><h1>News</h1>`+repeat(9, "<p>"+strings.Repeat("Prose # runs on. ", 9))))
+	c.Fails("extract", nil, "not_found", "not_started").Has("no repeated list")
 }

@@ -16,12 +16,12 @@ func MayPass(err error) bool {
 }
 
 // IsSignInPage says whether a page asks for a password in place of what an address should show. With no other URL to
-// compare it with, its address or its title must say so.
+// compare it with, a redirect, its address or its title must say so.
 func IsSignInPage(address string, p Page) bool {
 	j, err := newJob(address)
 	if err != nil {
 		return false
 	}
 	suspect, is := suspectSignIn(j, p)
-	return is && suspect.named
+	return is && (suspect.named || suspect.redirected)
 }

@@ -140,6 +140,7 @@ function wordsOfColumn(column, rows) {
   if (attr) return `${words || 'link'} url`;
   if (heading || hooksOf(el).some((hook) => /^\[itemprop/.test(hook.css))) return words;
   if (matches(el, HEADINGS)) return 'title';
+  if (mostly(/^\d+\.$/)) return 'rank';
   const isPrice = mostly(/^\D{0,8}(\p{Sc} ?\d[\d., ]*|\d[\d., ]*(\p{Sc}|kr|zł|CHF|EUR|USD))\D{0,8}$/u);
   if (isPrice && (!words || /^price/i.test(words))) return 'price';
   if (!words && (matches(el, 'time, relative-time') || mostly(/^\d{4}-\d\d-\d\d/))) return 'date';
@@ -160,6 +161,22 @@ function mainLinkOf(columns) {
   return links.toSorted((a, b) => weigh(b) - weigh(a))[0];
 }
 
+/** Whether a column only puts one label, such as "by", around an element that has a column of its own.
+ * @param {Slot[]} slots @returns {boolean} */
+function isLabelAround(slots) {
+  const { el, attr } = slots[0];
+  const ownText = (/** @type {Slot} */ slot) =>
+    squeeze(
+      flatChildren(slot.el)
+        .map((child) => (child instanceof Text ? child.data : ''))
+        .join(''),
+    );
+  const label = ownText(slots[0]);
+  const inner = bare(el).firstElementChild;
+  if (attr || !inner || !hooksOf(inner).length || !squeeze(inner.textContent) || matches(el, CELLS)) return false;
+  return slots.length > 2 && /\p{L}/u.test(label) && slots.every((slot) => ownText(slot) === label);
+}
+
 /** Leaves out what few rows have, labels that all rows share, and what an earlier column says already.
  * @param {SlotColumn[]} columns @returns {SlotColumn[]} */
 function tellingColumns(columns) {
@@ -172,7 +189,7 @@ function tellingColumns(columns) {
     const values = JSON.stringify([attr, column.map((inRow) => inRow.map((slot) => slot.value))]);
     const isNew = !seen.has(values);
     seen.add(values);
-    return isNew && coverageOf(column) >= 0.2 && (!isConstant || mayVary);
+    return isNew && coverageOf(column) >= 0.2 && (!isConstant || mayVary) && !isLabelAround(slots);
   });
 }
 

@@ -15,7 +15,8 @@ function placeWeight(row) {
   const main = ancestors.findIndex((at) => matches(at, 'main, [role=main], body'));
   const around = main < 0 ? ancestors : ancestors.slice(0, main);
   if (around.some((at) => matches(at, `${NAVIGATION}, footer, header, [role=banner]`))) return 0;
-  const margins = /(^|[\s_-])(nav|navbar|navigation|menu|footer|sidebar|breadcrumbs?|pagination|pager|toc)($|[\s_-])/i;
+  const margins =
+    /(^|[\s_-])(nav|navbar|navigation|menu|footer|side(bar)?|breadcrumbs?|pagination|pager|toc)($|[\s_-])/i;
   const extras = /related|recommend|carousel|comment|share|social|cookie|filters|facet/i;
   const isMargin = (/** @type {Element} */ at) => {
     // A class such as with-sidebar is on what holds the content too.
@@ -84,11 +85,13 @@ function judgeGroup({ rows, hook }, pageChars) {
   // Plain items, such as bare links, make a list only where they are much of the page.
   const isSlight = !isRich && (rows.length < 3 || chars < pageChars * 0.4 || weight < 1 || (isProse && meanChars > 40));
   const isAside = (weight < 1 || rows.length < 3 || isProse) && chars < pageChars * 0.3;
-  const isSections = isProse && meanChars > 400;
+  const isSections = meanChars > 400 && (isProse || texts.length < 2);
   if (!richness || likeness < 0.5 || isSlight || isAside || isSections || (isForm && texts.length < 3)) return rejected;
   const filled = slots.filter((inRow) => inRow.length).length / judged.length;
   const amount = rows.length ** 0.8 * Math.sqrt(Math.min(meanChars, 300) + 10) * Math.min(richness, 5);
-  return { rows, hook, richness, chars, score: amount * (likeness * filled) ** 2 * weight };
+  // A menu that nothing marks as one still looks like it: many items of a word or two.
+  const menuWeight = !isRich && meanChars < 25 ? 0.1 : 1;
+  return { rows, hook, richness, chars, score: amount * (likeness * filled) ** 2 * weight * menuWeight };
 }
 
 /** @returns {ListCandidate | undefined} */

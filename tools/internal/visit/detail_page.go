@@ -80,6 +80,9 @@ func (v *Visitor) judgeDetail(
 	}
 	// A page that can't be asked fails below.
 	answer.AsksPassword, _ = page.AsksPassword(ctx)
+	if result.Survey != nil {
+		answer.Text = result.Survey.Text
+	}
 	if crawl.IsSignInPage(address, answer) {
 		return detailPage{failure: "the site asked to sign in", mayPass: true}, nil
 	}
