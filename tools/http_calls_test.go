@@ -62,7 +62,8 @@ func TestHTTPCallsOnOneBrowser(t *testing.T) {
 	t.Run("progress goes to its own client", func(t *testing.T) {
 		older := newPeer(t, address, serverToken, sessionRevision)
 		briefly := args{"condition": args{"kind": "text", "text": "never"}, "timeoutMs": 1800}
-		a, b := older.begin(t.Context(), "a", "wait_for", briefly), operator.begin(t.Context(), "b", "wait_for", briefly)
+		a := older.begin(t.Context(), "a", "wait_for", briefly)
+		b := operator.begin(t.Context(), "b", "wait_for", briefly)
 		toA, toB := a().body, b().body
 		bodyHas(t, toA, `"progressToken":"a"`, `"id":"a","result"`)
 		bodyHas(t, toB, `"progressToken":"b"`, `"id":"b","result"`)

@@ -150,7 +150,8 @@ func TestSoakOverHTTP(t *testing.T) {
 		a.home = site.Page("/"+a.name, fmt.Sprintf(`<h1>Home of %s.</h1><input><a href="">Again</a><p id="out"></p>
 			<button onclick="fetch('/hit/%[1]s').then((r) => r.text()).then(() => out.append('.'))">Hit</button>
 			<script>document.cookie = '%[1]s=1'</script>`, a.name))
-		fmt.Fprintf(&config, "[sessions.%s]\ntoken-file = %q\n", a.name, write(t, filepath.Join(dir, a.name), a.token()))
+		tokenFile := write(t, filepath.Join(dir, a.name), a.token())
+		fmt.Fprintf(&config, "[sessions.%s]\ntoken-file = %q\n", a.name, tokenFile)
 		agents = append(agents, a)
 	}
 	server := toolstest.StartListener(t, toolstest.Command(t, nil, "--listen", "127.0.0.1:0", "--pace", "fast",

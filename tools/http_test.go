@@ -24,7 +24,8 @@ func listenAsShop(t *testing.T) string {
 	seller.Caps = []string{"sessions"}
 	buyer.AllowEval = true
 	buyer.MoreSessions = []tools.Config{seller}
-	return toolstest.Listen(t, buyer, tools.Token{Value: serverToken}, tools.Token{Value: sellerToken, Session: "seller"})
+	return toolstest.Listen(t, buyer,
+		tools.Token{Value: serverToken}, tools.Token{Value: sellerToken, Session: "seller"})
 }
 
 func eachRevision() map[string][]client.ClientOption {
@@ -103,7 +104,8 @@ func TestHTTPSessionIDs(t *testing.T) {
 	same(t, first.send(t.Context(), http.MethodDelete, "/mcp", "").status, http.StatusOK)
 	same(t, ping(first), http.StatusNotFound)
 
-	forgotten, busy := newPeer(t, address, serverToken, sessionRevision), newPeer(t, address, serverToken, sessionRevision)
+	forgotten := newPeer(t, address, serverToken, sessionRevision)
+	busy := newPeer(t, address, serverToken, sessionRevision)
 	for i := range 512 {
 		newPeer(t, address, serverToken, sessionRevision)
 		if i == 300 {

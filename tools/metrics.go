@@ -33,7 +33,7 @@ func (s *Server) measure(c *toolkit.Call, reply toolkit.Reply, started time.Time
 	}
 	code := "ok"
 	if reply.Failure != nil {
-		code = string(reply.Failure.Code)
+		code = reply.Failure.Code
 	}
 	calls := fmt.Sprintf("chromiumfish_calls_total{%s,tool=%q,code=%q}", m.label(), tool, code)
 	duration := fmt.Sprintf("chromiumfish_call_duration_seconds{%s}", m.label())

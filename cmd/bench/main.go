@@ -120,7 +120,7 @@ func (b *bench) run(ctx context.Context) (err error) {
 	}
 	fmt.Printf("%s; %s/%s, %d cores. Medians of %d runs after a warm-up.\n",
 		strings.TrimSpace(string(version)), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.runs)
-	for _, part := range []func(context.Context) error{b.compare, b.scale, b.scrape, b.shell} {
+	for _, part := range []func(context.Context) error{b.compare, b.scale, b.scrape, b.shell, b.sessions} {
 		if err := part(ctx); err != nil {
 			return err
 		}

@@ -24,7 +24,6 @@ type listenOptions struct {
 }
 
 func (o *listenOptions) declare(flags *flagGroup) {
-	flags.title = "HTTP"
 	flags.StringVar(&o.address, "listen", "", "serve Streamable HTTP at /mcp on this `address`, such as 127.0.0.1:8931")
 	flags.path(&o.tokenFile, tokenFileKey, "the `file` with the bearer token that --listen asks of clients")
 	flags.path(&o.certFile, "tls-cert", "serve HTTPS with this PEM certificate `file`")

@@ -94,7 +94,9 @@ func TestListenServesTLS(t *testing.T) {
 	}
 	server := listen(t, "--token-file", saved(t, listenToken), "--listen-host", "MCP.test:443",
 		"--tls-cert", asPEM("CERTIFICATE", lender.Certificate().Raw), "--tls-key", asPEM("PRIVATE KEY", key))
-	for host, want := range map[string]string{"": "ok", "example.com": "ok", "mcp.test": "ok", "a.test": "--listen-host"} {
+	for host, want := range map[string]string{
+		"": "ok", "example.com": "ok", "mcp.test": "ok", "a.test": "--listen-host",
+	} {
 		request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, server.Address+"/healthz", nil)
 		request.Host = host
 		response, err := lender.Client().Do(request)

@@ -41,7 +41,8 @@ func (l *commandLine) noteTokenFile(file *configFile, table *configfile.Table) e
 // readTokens reads the server's token, if serverFile is set, and those of the sessions.
 func readTokens(serverFile string, in invocation) ([]tools.Token, error) {
 	if serverFile == "" && len(in.tokenFiles) == 0 {
-		return nil, errors.New("--listen needs --token-file, a file with the token that clients must send. " + makeToken)
+		return nil, errors.New(
+			"--listen needs --token-file, a file with the token that clients must send. " + makeToken)
 	}
 	var tokens []tools.Token
 	if serverFile != "" {

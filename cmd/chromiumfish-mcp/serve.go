@@ -11,6 +11,7 @@ var serveCommand = command{
 	usage: "[FLAGS]",
 	about: "Serve MCP on standard input and output, or with --listen over HTTP.",
 	setUp: func(flags *flagGroup) runner {
+		flags.title = "Serving"
 		var listening listenOptions
 		listening.declare(flags)
 		isLazy := flags.Bool("lazy-start", false, "start no browser ahead of the first call that needs one")
