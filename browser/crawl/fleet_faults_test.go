@@ -112,6 +112,21 @@ func TestPagesOfALostWorkerGoToAnother(t *testing.T) {
 	}
 }
 
+// No lease runs out here, so each page must have been handed back, whatever its worker was doing when it left.
+func TestWorkersThatLeaveHoldNoPageUp(t *testing.T) {
+	t.Parallel()
+	q := Queue{URL: natstest.Start(t).URL(), beat: time.Minute}
+	result := startRun(t, q, Options{}, numberedURLs("a.test", 4)...)
+	started := make(chan string, 100)
+	stop := startWorker(t, q, workerOf(heldPages("left", started, nil), 4))
+	for range 4 {
+		receive(t, started)
+	}
+	startWorker(t, q, workerOf(titled("T"), 4))
+	stop()
+	expectAllRead(t, result())
+}
+
 func TestCoordinatorsPartitionBlamesNoPage(t *testing.T) {
 	t.Parallel()
 	server := natstest.Start(t)

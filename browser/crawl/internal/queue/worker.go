@@ -182,7 +182,8 @@ func (w *worker) try(ctx context.Context, lane Lane, l *Lease, claim verb) (verd
 		}
 		defer w.room.Release(share)
 	}
-	decided, _, _ := l.request(ctx, claim, nil, "")
+	// A worker that is leaving must learn of a grant too, or it could not hand the job back.
+	decided, _, _ := l.request(context.WithoutCancel(ctx), claim, nil, "")
 	if decided != verdictOK {
 		return decided, nil
 	}
