@@ -64,11 +64,13 @@ func TestWorkerLoadsPagesUnderItsOwnGuards(t *testing.T) {
 	here, barred := site.At("a.localhost"), site.At("b.localhost")
 	site.Handle("/robots.txt", browsertest.Content("text/plain", "User-agent: *\nDisallow: /private\n"))
 	site.Page("/list", `<li>One <a href="/item">more</a></li><li>s3cret-value <a href="/item">more</a></li>`)
+	site.Page("/item", `<h1>SN-42</h1>`)
 	site.Page("/sly", `<script>location = '/private'</script>`)
 	dir := t.TempDir()
 	secrets, recipe := filepath.Join(dir, "secrets.env"), filepath.Join(dir, "recipe.json")
 	expect.Write(t, secrets, "KEY=s3cret-value\nKEY_HOSTS=a.localhost\n")
-	expect.Write(t, recipe, `{"rows": "li", "fields": [{"name": "text"}]}`)
+	expect.Write(t, recipe, `{"rows": "li", "fields": [{"name": "text"}, {"name": "to", "selector": "a", "attr": "href"}],
+		"detail": {"link": "to", "fields": [{"name": "serial", "selector": "h1"}]}}`)
 	worker := inBackground(t, nil, "worker", "--queue", queue, "--allowed-host", "a.localhost", "--secrets", secrets,
 		"--mode", "read", "--locale", "de-DE")
 	scrape := func(wantCode int, flags ...string) (map[string]gson.JSON, string) {
@@ -91,11 +93,16 @@ func TestWorkerLoadsPagesUnderItsOwnGuards(t *testing.T) {
 
 	// The worker stays for the next run.
 	records, _ = scrape(0, here+"/list", "--recipe", recipe)
-	has(t, records[here+"/list"].Get("rows").JSON("", ""), "One more", "{{secret:KEY}} more")
+	has(t, records[here+"/list"].Get("rows").JSON("", ""), "One more", "{{secret:KEY}} more", "SN-42")
 
-	for _, path := range []string{"/robots.txt", "/list", "/private"} {
+	expect.Write(t, recipe, `{"steps": [{"tool": "click", "arguments": {"target": "text=One"}}]}`)
+	records, _ = scrape(2, here+"/unasked", "--recipe", recipe, "--mode", "act")
+	has(t, records[here+"/unasked"].Get("error").Str(), "no worker takes it", "step 1 (click)", "mode")
+
+	for _, path := range []string{"/robots.txt", "/list", "/private", "/unasked"} {
 		for _, r := range site.Requests(path) {
-			if path == "/private" || "http://"+r.Host != here || r.Header.Get("Accept-Language")[:2] != "de" {
+			isForbidden := path == "/private" || path == "/unasked"
+			if isForbidden || "http://"+r.Host != here || r.Header.Get("Accept-Language")[:2] != "de" {
 				t.Errorf("the site got %+v", r)
 			}
 		}
