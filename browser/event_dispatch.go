@@ -33,7 +33,7 @@ func onPage[E any](handle func(*Page, wire.Session, E)) eventHandler {
 }
 
 // onRequestPaused notes which session has paused a request, since only that one can let it go on.
-func onRequestPaused(in *instance, _ *Page, event wire.Event) {
+func onRequestPaused(in *instance, p *Page, event wire.Event) {
 	e, ok := decodeEvent[pausedRequest](event)
 	if !ok {
 		return
@@ -41,6 +41,13 @@ func onRequestPaused(in *instance, _ *Page, event wire.Event) {
 	e.session = in.conn.Session(event.SessionID)
 	if in.isAttached() && event.SessionID == "" {
 		in.onScreened(e)
+		return
+	}
+	if !in.isAttached() && event.SessionID != "" {
+		// Only a capture pauses requests at a page of our own browser.
+		if p != nil {
+			p.onAnswerPaused(e)
+		}
 		return
 	}
 	in.onPaused(e)

@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/go-rod/rod/lib/proto"
+
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/traffic"
 )
 
@@ -27,7 +29,17 @@ func (p *Page) Capture(pattern string, sinceLoad bool) (stop func()) {
 			capture.NoteSince(&p.requests, p.main.doc.request)
 		}
 	})
-	return func() { p.b.update(func() { p.capture = nil }) }
+	// In an attached browser the host guard has the page's one interception, so the browser's log must do.
+	intercepts := !p.in.isAttached()
+	if intercepts {
+		p.session.Post(answerInterception())
+	}
+	return func() {
+		if intercepts {
+			p.session.Post(proto.FetchDisable{})
+		}
+		p.b.update(func() { p.capture = nil })
+	}
 }
 
 // Captured waits for the answers that are on their way, and returns all since Capture, which must not have stopped.

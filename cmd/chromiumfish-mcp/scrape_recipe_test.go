@@ -19,7 +19,7 @@ const shelfPage = `<button onclick="show()">Show</button><ul></ul><script>
 		const {links} = await (await fetch('/api' + location.pathname)).json();
 		if (sessionStorage.on) document.querySelector('ul').innerHTML = links.map((l) => '<li><a href=' + l + '>x</a>');
 	};
-	fetch('/api/first').then((r) => r.json())</script>`
+	fetch('/api/first').then((r) => r.blob())</script>`
 
 const shelfRecipe = `{
 	"steps": [{"tool": "click", "arguments": {"target": "button"}}],

@@ -14,10 +14,11 @@ import (
 )
 
 const (
-	maxAnswers     = 5000
-	maxAnswerBytes = 16 << 20
-	// answerWait is how long a request gets for its whole answer.
-	answerWait = 15 * time.Second
+	maxAnswers = 5000
+	// MaxAnswerBytes bounds all answers of a capture together.
+	MaxAnswerBytes = 16 << 20
+	// AnswerWait is how long a request gets for its whole answer.
+	AnswerWait = 15 * time.Second
 	// unreadWait is how long a short body gets to arrive after its headers. If the page never reads it, no end is
 	// reported.
 	unreadWait = 2 * time.Second
@@ -123,11 +124,11 @@ func JSONOf(body string) json.RawMessage {
 func (c *Capture) Take(e *CaptureEntry, body json.RawMessage, hadEnded bool) {
 	r := e.Request
 	e.Reading = false
-	isOverdue := time.Since(r.Started) > answerWait || (r.Small && time.Since(r.Answered) > unreadWait)
+	isOverdue := time.Since(r.Started) > AnswerWait || (r.Small && time.Since(r.Answered) > unreadWait)
 	isOtherData := r.Status == http.StatusNoContent || r.MimeType == "text/event-stream"
 	e.Done = hadEnded || body != nil || isOverdue || isOtherData
-	if c.bytes+len(body) > maxAnswerBytes {
-		c.lost = fmt.Sprintf("the answers are over %d MiB together; narrow the pattern", maxAnswerBytes>>20)
+	if c.bytes+len(body) > MaxAnswerBytes {
+		c.lost = fmt.Sprintf("the answers are over %d MiB together; narrow the pattern", MaxAnswerBytes>>20)
 		return
 	}
 	c.bytes += len(body)
@@ -175,14 +176,14 @@ func (e *CaptureEntry) fault() string {
 	switch {
 	case r.Status >= http.StatusBadRequest:
 		return fmt.Sprint("answered HTTP ", r.Status)
-	case e.body != nil || r.Failure == Aborted:
+	case e.body != nil || (r.Failure == Aborted && !r.promisesJSON()):
 		return ""
-	case r.Failure != "":
+	case r.Failure != "" && r.Failure != Aborted:
 		return "failed with " + r.Failure
 	case r.Status == 0:
 		return "got no answer in time"
 	case r.promisesJSON():
-		return "gave JSON that is malformed, over 4 MiB, or no longer held by the browser"
+		return "gave JSON that is malformed, cut off or too large, or that the browser does not hold"
 	}
 	return ""
 }
