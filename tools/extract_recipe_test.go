@@ -20,7 +20,8 @@ func serveStock(site *browsertest.Site) string {
 	site.Handle("/api/unread", browsertest.Content("application/json", `{"pin":48219,"a48219":"b48219"}`))
 	site.Handle("/other", browsertest.Content("application/json", `"unwanted"`))
 	site.Handle("/api/stock", func(w http.ResponseWriter, r *http.Request) {
-		items := map[string]string{"all": `"/a"`, "tools": `"/a","/a#reviews","/gone","/blank","#"`}[r.FormValue("kind")]
+		kinds := map[string]string{"all": `"/a"`, "tools": `"/a","/a#reviews","/gone","/blank","#"`}
+		items := kinds[r.FormValue("kind")]
 		if items == "" {
 			http.Error(w, "down", http.StatusServiceUnavailable)
 			return
@@ -69,7 +70,9 @@ func TestExtractRunsStepsCapturesAndReadsDetails(t *testing.T) {
 
 	// The rows on show are those of the filter before.
 	c.Fails("extract", stockRecipe("broken"), "not_found", "partial").Has("HTTP 503")
-	withSteps := func(steps ...args) args { return args{"rows": "li", "fields": []args{{"name": "url"}}, "steps": steps} }
+	withSteps := func(steps ...args) args {
+		return args{"rows": "li", "fields": []args{{"name": "url"}}, "steps": steps}
+	}
 	c.Fails("extract", withSteps(args{"tool": "open_page"}), "invalid_argument", "not_started").Has("step 1")
 	c.Fails("extract", withSteps(args{"tool": "navigate", "arguments": args{"url": site.URL + "/gone"}}),
 		"http_error", "partial")
@@ -133,7 +136,8 @@ func TestProposedRecipesRun(t *testing.T) {
 			Lacks("css-", "a8Zk1", "sc-", "kXyZab")
 		recipe := proposed.Get("recipe").Val().(map[string]any)
 		recipe["maxPages"] = 2
-		site.Page("/"+name, strings.NewReplacer("Town", "City", "lamp", "desk").Replace(page.html)+page.next)
+		second := strings.NewReplacer("Town", "City", "lamp", "desk").Replace(page.html)
+		site.Page("/"+name, second+page.next)
 		c.OK("extract", recipe).Is("rows.0", page.first).Is("pages", 2)
 	}
 	c.Go(site.Page("/article", menu+`<article><h1>News</h1>`+repeat(9, "<p>"+strings.Repeat("Prose # runs on. ", 9))))

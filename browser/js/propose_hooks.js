@@ -1,6 +1,7 @@
 // The parts of a selector that are likely to outlast a site's next build.
 
-/** A part of a selector, and the words that it gives for a field's name. @typedef {{css: string, words: string}} Hook */
+/** A part of a selector, and the words that it gives for a field's name.
+ * @typedef {{css: string, words: string}} Hook */
 
 const HOOK_ATTRIBUTES = ['itemprop', 'data-testid', 'data-test', 'data-qa', 'data-cy', 'data-field'];
 

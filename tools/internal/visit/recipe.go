@@ -67,7 +67,8 @@ func (r *Recipe) isOptional(field string) bool { return slices.Contains(r.Option
 // Check reports what is wrong with a recipe, before any page is read.
 func (r *Recipe) Check() error {
 	if r.Rows != "" && len(r.Fields) == 0 {
-		return invalid("fields is required with rows. Leave out both, and %s proposes them", browser.ToolName("extract"))
+		return invalid("fields is required with rows. Leave out both, and %s proposes them",
+			browser.ToolName("extract"))
 	}
 	if err := r.Recipe.Check(); err != nil {
 		return err

@@ -70,7 +70,8 @@ func checkArrival(result browser.Result) error {
 	case result.Navigated && result.Status >= 400:
 		return browser.Errorf(browser.CodeHTTPError, "it led to a page that answered HTTP %d", result.Status)
 	case changes != nil && changes.NavigationBlocked():
-		return browser.Errorf(browser.CodeHostBlocked, "it led to %s, which is no allowed host", changes.BlockedHosts[0])
+		return browser.Errorf(browser.CodeHostBlocked,
+			"it led to %s, which is no allowed host", changes.BlockedHosts[0])
 	case changes != nil && changes.SubmissionStopped:
 		return browser.Errorf(browser.CodeModeRefused, "it would send a form, which --mode does not allow")
 	}
