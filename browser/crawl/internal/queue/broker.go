@@ -118,8 +118,8 @@ func (b *broker) explain(err error) error {
 	advice := "Check --queue, and the files of --queue-creds, --queue-ca, --queue-cert and --queue-key"
 	switch {
 	case errors.Is(err, jetstream.ErrJetStreamNotEnabled), errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount):
-		return fmt.Errorf("the broker at %s has no JetStream. Start nats-server with -js, and allow it for this account",
-			b.name)
+		return fmt.Errorf(
+			"the broker at %s has no JetStream. Start nats-server with -js, and allow it for this account", b.name)
 	case errors.Is(err, nats.ErrAuthorization), errors.Is(err, nats.ErrAuthExpired):
 		advice = "Give USER:PASSWORD@ or TOKEN@ in the URL, or a file with --queue-creds"
 	case errors.Is(err, nats.ErrTLS):
