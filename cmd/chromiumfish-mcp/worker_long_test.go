@@ -67,7 +67,8 @@ func TestLongFleetUnderKillsAndAPartition(t *testing.T) {
 	}
 	urls = append(urls, site.URL+"/poison")
 	output := filepath.Join(t.TempDir(), "out.jsonl")
-	flags := append([]string{"scrape", "--queue", broker.URL(), "--output", output, "--rate", fmt.Sprint(rate)}, urls...)
+	flags := []string{"scrape", "--queue", broker.URL(), "--output", output, "--rate", fmt.Sprint(rate)}
+	flags = append(flags, urls...)
 	deadline := time.After(10 * time.Minute)
 	deaths := 0
 	awaitRecords := func(count int) {

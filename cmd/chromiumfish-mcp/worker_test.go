@@ -69,7 +69,8 @@ func TestWorkerLoadsPagesUnderItsOwnGuards(t *testing.T) {
 	dir := t.TempDir()
 	secrets, recipe := filepath.Join(dir, "secrets.env"), filepath.Join(dir, "recipe.json")
 	expect.Write(t, secrets, "KEY=s3cret-value\nKEY_HOSTS=a.localhost\n")
-	expect.Write(t, recipe, `{"rows": "li", "fields": [{"name": "text"}, {"name": "to", "selector": "a", "attr": "href"}],
+	expect.Write(t, recipe, `{"rows": "li",
+		"fields": [{"name": "text"}, {"name": "to", "selector": "a", "attr": "href"}],
 		"detail": {"link": "to", "fields": [{"name": "serial", "selector": "h1"}]}}`)
 	worker := inBackground(t, nil, "worker", "--queue", queue, "--allowed-host", "a.localhost", "--secrets", secrets,
 		"--mode", "read", "--locale", "de-DE")
