@@ -13,7 +13,7 @@ import (
 const (
 	// pictureInterval is the rest after each new picture. Drawing them takes processor time from the agent.
 	pictureInterval = 70 * time.Millisecond
-	// firstPictureWait is how long a screencast gets for its first picture. One that starts amid a commit never sends any.
+	// firstPictureWait is how long a screencast gets for its first picture. One that starts amid a commit sends none.
 	firstPictureWait = time.Second
 	// pointingLimit bounds the search for a box that is only shown.
 	pointingLimit = time.Second

@@ -39,6 +39,8 @@ func askOnCard(c *toolkit.Call, q question, params mcp.ElicitationParams) (*mcp.
 	q.handOver = !q.isApproval
 	release := q.hold(c.Session)
 	defer release()
+	c.LiveView.ShowCall(c.Session, c.Entry, liveview.Asking)
+	defer c.LiveView.ShowCall(c.Session, c.Entry, liveview.Running)
 	pointAtTarget(c)
 
 	asksClient := clientCanAsk(c) && !server.IsModernRequest(c.Ctx)

@@ -58,9 +58,9 @@ func (w watched) press(role, name string) {
 }
 
 // shows loads a page for the agent, and waits until the picture has its background's colour.
-func (w watched) shows(path, html string, red int) toolstest.Result {
+func (w watched) shows(html string, red int) toolstest.Result {
 	w.person.T.Helper()
-	address := w.site.Page(path, fmt.Sprintf("<style>body { margin: 0; background: rgb(%d 255 255) } "+
+	address := w.site.Page("/", fmt.Sprintf("<style>body { margin: 0; background: rgb(%d 255 255) } "+
 		"body > *, form > * { display: block; width: 300px; height: 100px; box-sizing: border-box }</style>%s", red, html))
 	result := w.agent.OK("navigate", args{"url": address, "returnSnapshot": true})
 	w.pictureIs(red)
@@ -135,7 +135,7 @@ func TestLiveView(t *testing.T) {
 
 	part("watching", func(t *testing.T, w watched) {
 		w.sees("empty", "No page is open")
-		w.shows("/", "<title><img src=x> "+secret+"</title><input>", 200)
+		w.shows("<title><img src=x> "+secret+"</title><input>", 200)
 		w.sees("tabs", "<img src=x> {{secret:KEY}}")
 		w.agent.OK("type_text", args{"target": "input", "text": secret})
 		w.agent.Call("click", args{"target": "e99999"})
@@ -154,13 +154,14 @@ func TestLiveView(t *testing.T) {
 }
 
 func testPausing(t *testing.T, w watched) {
-	w.shows("/", `<button onclick="tell('clicked')">Buy</button>`, 180)
+	w.shows(`<button onclick="tell('clicked')">Buy</button>`, 180)
 	w.press("button", "Pause")
 	w.sees("status", "Paused")
 	clicked := begin(t.Context(), w.agent, "click", args{"target": "button"})
 	w.sees("calls", "held")
 	w.holds("document.getElementById('target').offsetWidth > 50")
 	w.agent.OK("snapshot", nil).Has("Buy")
+	w.agent.OK("get_status", nil).Is("paused", true)
 	w.agent.OK("extract", args{"rows": "button", "fields": []args{{"name": "label"}}}).Has("Buy")
 	same(t, len(w.site.Requests("/told")), 0)
 	w.press("button", "Resume")
@@ -190,7 +191,7 @@ func testPausing(t *testing.T, w watched) {
 
 func testTakingOver(t *testing.T, w watched) {
 	w.site.Page("/in", "<title>Inside</title><script>console.log(location.search)</script><input autofocus>")
-	old := w.shows("/", `<form action=/in><input name=word oninput="console.log(value); fetch('/miss?' + value)">
+	old := w.shows(`<form action=/in><input name=word oninput="console.log(value); fetch('/miss?' + value)">
 		<button>Sign in</button></form><p style="height: 3000px" onwheel="tell('wheel')">`, 160).Ref("Sign in")
 	w.site.Handle("/miss", status(404, text("no")))
 	w.takeOver()
@@ -230,7 +231,7 @@ func testTakingOver(t *testing.T, w watched) {
 func testPopups(t *testing.T, w watched) {
 	frame := w.site.Page("/frame", `<select style="position: fixed; inset: 0; width: 100%; height: 100%"
 		onchange="tell(value + event.isTrusted)"><option>Cod<option disabled>Eel<option>Ling<option>Pike</select>`)
-	old := w.shows("/", `<button onclick="tell(prompt('Name?'))">Ask</button>
+	old := w.shows(`<button onclick="tell(prompt('Name?'))">Ask</button>
 		<iframe src="`+strings.Replace(frame, "127.0.0.1", "localhost", 1)+`"></iframe>
 		<a href=/other target=_blank>More</a>`, 140).Ref("Ask")
 	w.takeOver()
@@ -256,7 +257,7 @@ func testPopups(t *testing.T, w watched) {
 }
 
 func testCards(t *testing.T, w watched) {
-	pay := w.shows("/", `<button onmouseover="tell('hovered')">Pay</button>`, 120).Ref("Pay")
+	pay := w.shows(`<button onmouseover="tell('hovered')">Pay</button>`, 120).Ref("Pay")
 	denied := begin(t.Context(), w.agent, "hover", args{"target": pay})
 	w.sees("cards", `button "Pay"`)
 	w.press("button", "Deny")
@@ -272,10 +273,14 @@ func testCards(t *testing.T, w watched) {
 
 	signedIn := begin(t.Context(), w.agent, "ask_user", args{"message": "Please sign in"})
 	w.sees("cards", "Please sign in")
+	waiting := begin(t.Context(), w.agent, "press_key", args{"key": "Enter"})
+	w.sees("calls", "running")
 	w.takeOver()
 	w.clickRow(0)
 	w.press("button", "Done")
-	signedIn().Is("action", "accept").Has("A person took over")
+	// The notice goes to whichever call ends first.
+	both := signedIn().Is("action", "accept").Text + waiting().Is("code", "paused").Text
+	same(t, strings.Count(both, "A person took over"), 1)
 	w.sees("take", "Take over")
 }
 
@@ -292,7 +297,7 @@ func testOffLimits(t *testing.T, w watched) {
 		Lacks(":"+port, token)
 	w.agent.Fails("navigate", args{"url": tunnel(t, parsed)}, "host_blocked", "partial").Lacks(token)
 
-	w.shows("/", fmt.Sprintf(`<a href=%q>In</a><iframe src=%[1]q></iframe><script>
+	w.shows(fmt.Sprintf(`<a href=%q>In</a><iframe src=%[1]q></iframe><script>
 		Promise.allSettled([%s].map((at) => fetch(at, {mode: 'no-cors'})))
 			.then((all) => tell(all.some(({status}) => status === 'fulfilled')))</script>`,
 		w.address, strings.Join(spellings, ",")), 100).Lacks(token)

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
-	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/journal"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/liveview"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/session"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/toolkit"
@@ -22,13 +21,13 @@ const (
 
 // takePageUnheld is takePage once no person holds the call's session. They may begin to while the call waits for the
 // page's turn, and then it gives that up again.
-func (s *Server) takePageUnheld(c *toolkit.Call, entry *journal.Entry) error {
+func (s *Server) takePageUnheld(c *toolkit.Call) error {
 	if c.LiveView == nil || !s.isAction(c) {
 		return takePage(c)
 	}
 	held := s.sessionActedOn(c)
 	for {
-		if err := awaitRelease(c, held, entry); err != nil {
+		if err := awaitRelease(c, held); err != nil {
 			return err
 		}
 		if err := takePage(c); err != nil || !held.Hold().IsOn() {
@@ -62,13 +61,13 @@ func (s *Server) sessionActedOn(c *toolkit.Call) *session.Session {
 
 // awaitRelease holds an action while its session is paused or taken over. A replay has no client, and waits for as
 // long as that takes.
-func awaitRelease(c *toolkit.Call, held *session.Session, entry *journal.Entry) error {
+func awaitRelease(c *toolkit.Call, held *session.Session) error {
 	before := held.Hold()
 	if !before.IsOn() {
 		return nil
 	}
-	c.LiveView.ShowCall(c.Session, entry, liveview.Held)
-	defer c.LiveView.ShowCall(c.Session, entry, liveview.Running)
+	c.LiveView.ShowCall(c.Session, c.Entry, liveview.Held)
+	defer c.LiveView.ShowCall(c.Session, c.Entry, liveview.Running)
 	byRef := pointAtTarget(c)
 	if c.AnswerBy.IsZero() {
 		return held.AwaitRelease(c.Ctx)
@@ -78,18 +77,27 @@ func awaitRelease(c *toolkit.Call, held *session.Session, entry *journal.Entry) 
 	defer stop()
 	ctx, cancel := context.WithTimeout(c.Ctx, limit)
 	defer cancel()
-	if err := held.AwaitRelease(ctx); c.Ctx.Err() != nil {
+	err := held.AwaitRelease(ctx)
+	switch {
+	case c.Ctx.Err() != nil:
 		return c.Ctx.Err()
-	} else if err != nil {
+	case err != nil:
 		return pausedError(held.Hold())
+	case byRef:
+		// If a person has acted, the ref has gone stale, and the action fails by itself.
+		return nil
 	}
-	// The action was chosen for a page that may be another by now. A ref needs no such care, as it has gone stale.
-	if held.Hold().Interventions != before.Interventions && !byRef {
-		return browser.Errorf(browser.CodePaused,
-			"a person used the browser while this call waited, so it was not run. They have finished. "+
-				"Look at the page, and send the call again if it is still needed")
+	return refuseIfIntervened(held, before)
+}
+
+// refuseIfIntervened stops an action that was chosen for a page which a person has changed since.
+func refuseIfIntervened(s *session.Session, before session.Hold) error {
+	if s.Hold().Interventions == before.Interventions {
+		return nil
 	}
-	return nil
+	return browser.Errorf(browser.CodePaused,
+		"a person used the browser while this call waited, so it was not run. They have finished. "+
+			"Look at the page, and send the call again if it is still needed")
 }
 
 func pausedError(hold session.Hold) error {
@@ -118,13 +126,17 @@ func awaitAnswers(c *toolkit.Call) error {
 	if c.LiveView == nil || c.AnswerBy.IsZero() {
 		return c.Session.Person.Wait(c.Ctx)
 	}
-	unanswered := browser.Errorf(browser.CodePaused,
-		"the user has the browser in order to answer a question, so this call was not run. Send it again to wait longer")
+	before := c.Session.Hold()
 	ctx, cancel := context.WithDeadline(c.Ctx, c.AnswerBy)
 	defer cancel()
 	err := c.Session.Person.Wait(ctx)
-	if err != nil && c.Ctx.Err() == nil {
-		return unanswered
+	switch {
+	case c.Ctx.Err() != nil:
+		return c.Ctx.Err()
+	case err != nil:
+		return browser.Errorf(browser.CodePaused,
+			"the user has the browser in order to answer a question, so this call was not run. "+
+				"Send it again to wait longer")
 	}
-	return err
+	return refuseIfIntervened(c.Session, before)
 }

@@ -78,6 +78,9 @@ func statusFields(version string, policy *toolkit.Policy, s *session.Session) []
 		shown.Proxy = config.Proxy.String()
 	}
 	heading := object{"version": version}
+	if s.Hold().IsOn() {
+		heading["paused"] = true
+	}
 	if s.Config.Name != "" {
 		heading["session"] = s.Config.Name
 	}

@@ -57,6 +57,7 @@ func (s *Server) handle(ctx context.Context, request mcp.CallToolRequest) (*mcp.
 // invoke is the one wrapper: it decodes, checks the policy, takes the page, acts, and tells the journal.
 func (s *Server) invoke(c *toolkit.Call, arguments any) toolkit.Reply {
 	entry := &journal.Entry{Tool: c.Name, Started: time.Now()}
+	c.Entry = entry
 	if !c.Detached {
 		done := c.Session.Busy()
 		defer done()
@@ -179,7 +180,7 @@ func (s *Server) admit(c *toolkit.Call) error {
 }
 
 func (s *Server) perform(c *toolkit.Call, entry *journal.Entry) toolkit.Reply {
-	if err := s.takePageUnheld(c, entry); err != nil {
+	if err := s.takePageUnheld(c); err != nil {
 		return toolkit.Failed(err)
 	}
 	updateEntry(entry, c)

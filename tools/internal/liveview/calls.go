@@ -1,6 +1,7 @@
 package liveview
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"strings"
@@ -23,6 +24,7 @@ const (
 const (
 	Running = "running"
 	Held    = "held"
+	Asking  = "asking"
 )
 
 // shownCall is a row of the page's list of calls.
@@ -33,6 +35,8 @@ type shownCall struct {
 	Via     string `json:"via,omitempty"`
 	Detail  string `json:"detail"`
 	Started int64  `json:"started"`
+	// HasTarget keeps the mark on the picture for as long as the call is under way.
+	HasTarget bool `json:"hasTarget"`
 	// State is one of those above, or the outcome.
 	State      string `json:"state"`
 	Code       string `json:"code,omitempty"`
@@ -88,12 +92,13 @@ func (v *View) changeCall(s *session.Session, entry *journal.Entry, change func(
 	var added *shownCall
 	if !v.hasCall(entry) {
 		added = &shownCall{
-			Session: s.Config.Name,
-			Tool:    shown(s, entry.Tool),
-			Via:     entry.Via,
-			Detail:  shown(s, describe(s, entry.Arguments)),
-			Started: entry.Started.UnixMilli(),
-			entry:   entry,
+			Session:   s.Config.Name,
+			Tool:      shown(s, entry.Tool),
+			Via:       entry.Via,
+			Detail:    shown(s, describe(s, entry)),
+			Started:   entry.Started.UnixMilli(),
+			HasTarget: entry.Arguments["target"] != nil,
+			entry:     entry,
 		}
 	}
 	v.update(func() {
@@ -138,8 +143,9 @@ func (v *View) callsSince(revision int) (changed []shownCall, latest int) {
 	return changed, v.calls.revision
 }
 
-// describe puts a call's arguments in words, beginning with what it acts on.
-func describe(s *session.Session, arguments map[string]any) string {
+// describe puts a call's arguments in words, beginning with what it acts on. It leaves out default values.
+func describe(s *session.Session, entry *journal.Entry) string {
+	arguments := entry.Arguments
 	var parts []string
 	if target, ok := arguments["target"].(string); ok {
 		parts = append(parts, targetInWords(s, arguments, target))
@@ -148,11 +154,18 @@ func describe(s *session.Session, arguments map[string]any) string {
 		parts = append(parts, address)
 	}
 	for _, name := range slices.Sorted(maps.Keys(arguments)) {
-		if name != "target" && name != "url" && name != "session" {
+		if name != "target" && name != "url" && name != "session" && !isDefault(entry, name) {
 			parts = append(parts, name+": "+string(jsontext.Encode(arguments[name])))
 		}
 	}
 	return strings.Join(parts, " · ")
+}
+
+func isDefault(entry *journal.Entry, name string) bool {
+	if entry.Schema == nil || entry.Schema.Properties[name] == nil {
+		return false
+	}
+	return bytes.Equal(jsontext.Encode(entry.Schema.Properties[name].Default), jsontext.Encode(entry.Arguments[name]))
 }
 
 func targetInWords(s *session.Session, arguments map[string]any, target string) string {

@@ -67,7 +67,7 @@ func (c command) isAct() bool {
 // remember notes typed text, so that it can be kept out of the logs.
 func (t *takeOver) remember(c command) {
 	typed := &t.session.Typed
-	movesCaret := []string{"Tab", "Enter", "Home", "End", "ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"}
+	modifiers := []string{"Shift", "Control", "Alt", "AltGraph", "Meta", "CapsLock"}
 	switch {
 	case c.Type == "paste":
 		typed.Add(c.Text)
@@ -77,10 +77,11 @@ func (t *takeOver) remember(c command) {
 		typed.EndRun()
 	case c.Type == "mouse" && c.Mouse.Kind == "down":
 		typed.EndRun()
-	case c.Type != "key" || !c.Key.Down:
+	case c.Type != "key" || !c.Key.Down || slices.Contains(modifiers, c.Key.Key):
 	case c.Key.Key == "Backspace":
 		typed.Erase()
-	case slices.Contains(movesCaret, c.Key.Key):
+	case c.Key.Key == "Enter" || c.Key.Text() == "":
+		// The key has moved the caret or selected something, so what follows may stand alone.
 		typed.EndRun()
 	default:
 		typed.Add(c.Key.Text())

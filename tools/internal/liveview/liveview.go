@@ -16,6 +16,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/gate"
@@ -33,6 +34,8 @@ type View struct {
 	// file holds the address while the view runs. It may be empty.
 	file     string
 	sessions func() []*session.Session
+	// absenceLimit is the constant of that name, except in tests.
+	absenceLimit time.Duration
 
 	life    context.Context
 	end     context.CancelFunc
@@ -53,12 +56,13 @@ func Listen(address string) (*View, error) {
 		return nil, err
 	}
 	v := &View{
-		listener:  listener,
-		place:     place,
-		token:     newToken(),
-		marker:    "X-" + rand.Text(),
-		viewers:   map[*viewer]struct{}{},
-		takeOvers: map[*session.Session]*takeOver{},
+		listener:     listener,
+		place:        place,
+		token:        newToken(),
+		marker:       "X-" + rand.Text(),
+		absenceLimit: absenceLimit,
+		viewers:      map[*viewer]struct{}{},
+		takeOvers:    map[*session.Session]*takeOver{},
 	}
 	v.life, v.end = context.WithCancel(context.Background())
 	return v, nil

@@ -108,8 +108,9 @@ func (w *viewer) tabs(ctx context.Context, s *session.Session) []shownTab {
 			known = knownTitle{title: info.Title, url: info.URL, read: time.Now()}
 		}
 		titles[page] = known
-		tabs = append(tabs,
-			shownTab{ID: page.ID(), Title: shown(s, known.title), URL: s.Mask.Text(known.url), Current: page == current})
+		tabs = append(tabs, shownTab{
+			ID: page.ID(), Title: shown(s, known.title), URL: s.Mask.Text(known.url), Current: page == current,
+		})
 	}
 	w.titles = titles
 	return tabs

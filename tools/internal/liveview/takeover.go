@@ -161,7 +161,7 @@ func (t *takeOver) serve(ctx context.Context) {
 				continue
 			}
 			t.control.LetGo()
-			if time.Since(lastSeen) > absenceLimit {
+			if time.Since(lastSeen) > t.view.absenceLimit {
 				t.ending.Lost = true
 				return
 			}

@@ -48,6 +48,8 @@ type Call struct {
 	Tool      *Tool
 	Arguments map[string]any
 	Page      *browser.Page
+	// Entry stands for the call in the journal and the live view.
+	Entry *journal.Entry
 
 	// Aftermath, if a handler sets it, tells a client that has cancelled the call what that has left behind.
 	Aftermath string

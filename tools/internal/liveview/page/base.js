@@ -7,7 +7,7 @@
 /** @typedef {{sessions: Session[], cards: Card[], session: string, tabs: Tab[], page: string,
  *   dialog: PageDialog | null, noSubmit: boolean}} State */
 /** @typedef {{id: number, session: string, tool: string, via?: string, detail: string, started: number, state: string,
- *   code?: string, message?: string, durationMs: number}} Call */
+ *   code?: string, message?: string, durationMs: number, hasTarget: boolean}} Call */
 /** @typedef {{page: string, width: number, height: number, jpeg: string}} Picture */
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 /** @typedef {{index: number, label: string, group?: string, selected?: boolean}} PickerOption */

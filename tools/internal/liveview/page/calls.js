@@ -1,6 +1,8 @@
 // Lists the calls of all sessions, the newest first.
 
 const MAX_CALLS = 200;
+/** The states of a call that has no outcome yet. */
+const UNDER_WAY = ['running', 'held', 'asking'];
 
 /** @type {Map<number, HTMLElement>} */
 const callRows = new Map();
@@ -32,7 +34,7 @@ function showCalls(calls) {
 
 /** @param {Call} call @returns {HTMLElement} */
 function makeCallRow(call) {
-  const isOver = call.state !== 'running' && call.state !== 'held';
+  const isOver = !UNDER_WAY.includes(call.state);
   const took = call.durationMs < 1000 ? `${call.durationMs} ms` : `${(call.durationMs / 1000).toFixed(1)} s`;
   const time = new Date(call.started).toLocaleTimeString(undefined, { hour12: false });
   const head = make(
@@ -42,16 +44,17 @@ function makeCallRow(call) {
     ' ',
     make('span', 'outcome', call.state),
     ' ',
-    make('span', 'when', isOver ? `${took} · ${time}` : time),
+    make('span', 'when', time),
   );
   const row = make('li', call.message ? 'failed' : '', head);
   row.dataset.state = call.state;
-  const detail = [call.session, call.via && `in ${call.via}`, call.detail].filter(Boolean).join(' · ');
+  row.classList.toggle('aiming', call.hasTarget && !isOver);
+  const detail = [call.session, call.via && `in ${call.via}`, call.detail, isOver && took].filter(Boolean).join(' · ');
   if (detail) row.append(make('p', '', detail));
   if (call.message) row.append(make('p', 'reason', [call.code, call.message].filter(Boolean).join(': ')));
   return row;
 }
 
-function isCallUnderWay() {
-  return byId('calls').querySelector('[data-state=running], [data-state=held]') !== null;
+function isCallAiming() {
+  return byId('calls').querySelector('.aiming') !== null;
 }

@@ -8,8 +8,7 @@ function renderCards() {
 /** @param {Card} card @returns {HTMLElement} */
 function makeCard(card) {
   const answer = (/** @type {object} */ fields) => send('answer', { card: card.id, ...fields });
-  let title = card.isApproval ? 'The agent needs your approval' : 'The agent asks you';
-  if (card.session) title += ` (${card.session})`;
+  const title = card.isApproval ? 'The agent needs your approval' : 'The agent asks you';
   const form = make('form', 'card', make('h2', '', title), make('p', '', card.message));
   form.ariaLabel = title;
   const buttons = make('div', 'buttons');
@@ -20,7 +19,7 @@ function makeCard(card) {
   } else {
     const text = make('input', '');
     text.ariaLabel = 'Answer';
-    text.placeholder = 'An answer for the agent, if it needs one';
+    text.placeholder = 'Your answer, if any';
     text.autocomplete = 'off';
     text.maxLength = 5000;
     form.append(text);
@@ -31,6 +30,7 @@ function makeCard(card) {
     });
   }
   buttons.append(makeButton(card.isApproval ? 'Deny' : 'Decline', () => answer({ accept: false })));
+  if (card.session) buttons.append(makeButton('Show its page', () => chooseSession(card.session)));
   form.append(buttons);
   return form;
 }

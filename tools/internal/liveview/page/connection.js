@@ -95,6 +95,7 @@ function receive(message) {
       break;
     case 'error':
       showError(message.message);
+      render();
       break;
   }
 }

@@ -74,14 +74,16 @@ function makeTab(onClick) {
   return tab;
 }
 
+/** @param {string} name */
+function chooseSession(name) {
+  gaze.session = name;
+  gaze.page = '';
+  sendGaze();
+}
+
 function renderSessions() {
   byId('session-bar').hidden = state.sessions.every(({ name }) => !name);
-  const create = (/** @type {Session} */ { name }) =>
-    makeTab(() => {
-      gaze.session = name;
-      gaze.page = '';
-      sendGaze();
-    });
+  const create = (/** @type {Session} */ { name }) => makeTab(() => chooseSession(name));
   const update = (/** @type {HTMLElement} */ tab, /** @type {Session} */ session) => {
     let label = session.name;
     if (session.paused) label += ' · on hold';

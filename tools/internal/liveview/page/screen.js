@@ -1,6 +1,6 @@
 // Shows the page's picture, where the agent is about to act, and what no picture holds: dialogs and a select's list.
 
-/** How long the marker stays once no call is under way. */
+/** How long the marker stays once its call has ended. */
 const TARGET_LIFE = 1500;
 
 /** The page whose picture is on the screen, with its viewport in CSS pixels. */
@@ -50,7 +50,7 @@ function showTarget(box) {
   renderScreen();
   clearInterval(targetTimer);
   targetTimer = setInterval(() => {
-    if (isCallUnderWay()) return;
+    if (isCallAiming()) return;
     clearInterval(targetTimer);
     target = null;
     renderScreen();
