@@ -69,9 +69,12 @@ func (c *Config) checkAttach() error {
 	return nil
 }
 
-// shares says whether a tab of the user's at that address is the agent's to use. The browser's own pages and local
-// files never are.
+// shares says whether a tab of the user's at that address is the agent's to use. The browser's own pages, local
+// files and the live view never are.
 func (c *Config) shares(address string) bool {
+	if c.OffLimits.covers(address) {
+		return false
+	}
 	isWeb := strings.HasPrefix(address, "http://") || strings.HasPrefix(address, "https://")
 	matches := func(pattern *regexp.Regexp) bool { return pattern.MatchString(address) }
 	return isWeb && slices.ContainsFunc(c.Attach.shared, matches) && (c.Hosts.Empty() || c.Hosts.AllowsRaw(address))
@@ -79,7 +82,8 @@ func (c *Config) shares(address string) bool {
 
 // guardsRequests says whether some request may have to be stopped, or given a header or a login.
 func (c *Config) guardsRequests() bool {
-	return !c.Hosts.Empty() || c.NoSubmit || len(c.Block) > 0 || len(c.Headers) > 0 || len(c.Logins) > 0
+	mayStop := !c.Hosts.Empty() || c.NoSubmit || len(c.Block) > 0 || c.OffLimits != nil
+	return mayStop || len(c.Headers) > 0 || len(c.Logins) > 0
 }
 
 // isAttached says whether the browser is the user's.

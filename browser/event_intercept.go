@@ -32,9 +32,7 @@ func (in *instance) interception(allDocuments bool) proto.Request {
 		patterns = append(patterns, wire.Params{"resourceType": "Fetch"})
 	}
 	patterns = append(patterns, c.headerPatterns()...)
-	if c.OffLimits != nil {
-		patterns = append(patterns, c.OffLimits.pattern())
-	}
+	patterns = append(patterns, c.OffLimits.patterns()...)
 	if len(c.Logins) > 0 {
 		patterns = append(patterns, wire.Params{"urlPattern": "*"})
 	} else if c.answersChallenges() {

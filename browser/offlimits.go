@@ -2,6 +2,7 @@ package browser
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/guard"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
@@ -12,9 +13,9 @@ type OffLimits struct {
 	Port int
 	// IsHost says whether a host, in normal form and without its port, leads to the site.
 	IsHost func(host string) bool
-	// Header names a header that all of the site's answers have. It shows a document that came by another address,
-	// such as a tunnel's.
-	Header string
+	// Token is in each address that opens the site, and Header names a header that all of its answers have. They show
+	// the site under another host and port, such as a tunnel's.
+	Token, Header string
 }
 
 // offLimitsHost stands for the site's host in results.
@@ -26,13 +27,17 @@ func (o *OffLimits) covers(address string) bool {
 		return false
 	}
 	host, port, ok := guard.HostAndPort(address)
-	return ok && port == o.Port && o.IsHost(host)
+	return strings.Contains(address, o.Token) || (ok && port == o.Port && o.IsHost(host))
 }
 
-// pattern matches each request that may be for the site.
-func (o *OffLimits) pattern() wire.Params {
-	if o.Port == 80 {
-		return wire.Params{"urlPattern": "http://*"}
+// patterns match each request that may be for the site. A nil *OffLimits has none.
+func (o *OffLimits) patterns() []wire.Params {
+	if o == nil {
+		return nil
 	}
-	return wire.Params{"urlPattern": fmt.Sprintf("*:%d/*", o.Port)}
+	byPort := fmt.Sprintf("*:%d/*", o.Port)
+	if o.Port == 80 {
+		byPort = "http://*"
+	}
+	return []wire.Params{{"urlPattern": byPort}, {"urlPattern": "*" + o.Token + "*"}}
 }

@@ -308,9 +308,9 @@ func testOffLimits(t *testing.T, w watched) {
 	}
 }
 
-// tunnel returns the live view's address on another port.
+// tunnel returns an address on another port, with no token, that leads to the live view.
 func tunnel(t *testing.T, view *url.URL) string {
-	server := httptest.NewServer(httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: view.Host}))
+	server := httptest.NewServer(httputil.NewSingleHostReverseProxy(view))
 	t.Cleanup(server.Close)
-	return server.URL + view.RequestURI()
+	return server.URL
 }

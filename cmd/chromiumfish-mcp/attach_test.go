@@ -73,6 +73,7 @@ func TestAttach(t *testing.T) {
 	s := newAttachScene(t)
 	t.Run("sharing", s.testSharing)
 	t.Run("guards", s.testGuards)
+	t.Run("live view", s.testLiveView)
 	t.Run("kill", s.testKill)
 	t.Run("commands", s.testCommands)
 	t.Run("restart", s.testRestart)

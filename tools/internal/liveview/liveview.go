@@ -79,7 +79,7 @@ func (v *View) Token() string { return v.token }
 
 // OffLimits keeps a browser that the agent drives away from the view.
 func (v *View) OffLimits() *browser.OffLimits {
-	return &browser.OffLimits{Port: v.place.port, IsHost: v.place.isOwnHost, Header: v.marker}
+	return &browser.OffLimits{Port: v.place.port, IsHost: v.place.isOwnHost, Token: v.token, Header: v.marker}
 }
 
 func (v *View) address() string { return "http://" + v.place.hostPort() + "/?token=" + v.token }
