@@ -44,13 +44,16 @@ func call(ctx context.Context, words []string) error {
 		if request, err := prepareCall(ctx, nil, name, words, input); request == nil {
 			return err
 		}
-		client, err = startWithDefaults(ctx, folder)
+		client, err = startForCall(ctx, folder)
 	}
 	if err != nil {
 		return err
 	}
 	defer client.Close()
-	warnOfDifferences(folder, client.Info)
+	if client.Info.Version != programVersion() {
+		warn("warning: the background server has version %s, and this is %s. Run stop to be rid of it.",
+			client.Info.Version, programVersion())
+	}
 	request, err := prepareCall(ctx, client, name, words, input)
 	if request == nil {
 		return err
@@ -83,30 +86,30 @@ func cutTool(words []string) (name string, rest []string, err error) {
 		"call --help lists the tools, and the server's flags go to start")
 }
 
-func startWithDefaults(ctx context.Context, folder background.Folder) (*background.Client, error) {
-	hasDied := folder.Recorded().PID != 0
-	client, started, err := folder.Start(ctx, []string{startName}, true)
-	if !started {
+// startForCall starts a server with the defaults or, if the last one has died, with that one's flags. A call that is
+// meant for a proxy or an allowlist must never run without it.
+func startForCall(ctx context.Context, folder background.Folder) (*background.Client, error) {
+	last, err := folder.Recorded()
+	if err != nil {
+		return nil, err
+	}
+	if last.PID == 0 {
+		client, started, err := folder.Start(ctx, []string{startName})
+		if started {
+			warn("started a background server with the defaults (pid %d). End it with stop.", client.Info.PID)
+		}
 		return client, err
 	}
-	if hasDied {
-		warn("the last background server ended without stop, and its pages are lost. Its log is %s",
-			folder.PreviousLog())
+	client, started, err := folder.Restart(ctx, last)
+	if err != nil {
+		return nil, fmt.Errorf("the last background server ended without stop, and nothing was run, since %w\n"+
+			"Run start with your flags, or stop to go on with the defaults", err)
 	}
-	warn("started a background server with the defaults (pid %d). End it with stop.", client.Info.PID)
+	if started {
+		warn("the last background server ended without stop, and its pages are lost. Its log is %s. "+
+			"Started another with the same flags (pid %d).", folder.PreviousLog(), client.Info.PID)
+	}
 	return client, nil
-}
-
-// warnOfDifferences tells of a server that is not the one which the user will expect.
-func warnOfDifferences(folder background.Folder, running background.Info) {
-	if lost := lacking(folder.Recorded().Settings, running.Settings); len(lost) > 0 {
-		warn("warning: this server runs WITHOUT the %s of the one that died. Run stop, and start with your flags.",
-			strings.Join(lost, ", "))
-	}
-	if running.Version != programVersion() {
-		warn("warning: the background server has version %s, and this is %s. Run stop to be rid of it.",
-			running.Version, programVersion())
-	}
 }
 
 // toolRequest is the params of tools/call.

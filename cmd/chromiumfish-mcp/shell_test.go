@@ -183,17 +183,45 @@ func TestShellTellsWhichServerRuns(t *testing.T) {
 
 	expect.NoError(t, syscall.Kill(pid, syscall.SIGKILL))
 	for range 2 {
-		out, log := u.expect(0, u.command("call", "get_status"))
-		lacks(t, out, "shop.localhost")
-		has(t, log, "WITHOUT the --allowed-host, --config")
+		has(t, u.fails("call", "get_status"), "nothing was run", "the last one's --config\n", "Run start", "or stop")
 	}
 	u.ok("stop")
-	_, log := u.expect(0, u.command("call", "get_status"))
-	lacks(t, log, "WITHOUT", "without stop")
+	out, log := u.expect(0, u.command("call", "get_status"))
+	lacks(t, out+log, "shop.localhost", "without stop")
 
 	// A server that nobody can reach any more ends.
 	expect.NoError(t, os.RemoveAll(u.folder))
 	browsertest.Eventually(t, "the server's end", func() bool { return !browsertest.Alive(pidIn(t, log)) })
+}
+
+func TestCallKeepsTheLimitsOfAServerThatHasDied(t *testing.T) {
+	t.Parallel()
+	u := newShellUser(t, shortDir(t))
+	first := u.command("start", "--config", "shop.toml", "--allowed-host", "shop.localhost")
+	first.Dir = t.TempDir()
+	expect.Write(t, filepath.Join(first.Dir, "shop.toml"), "mode = 'read'\n")
+	started, _ := u.expect(0, first)
+	expect.NoError(t, syscall.Kill(pidIn(t, started), syscall.SIGKILL))
+	out, log := u.expect(0, u.command("call", "get_status"))
+	has(t, out, `"mode":"read"`, "shop.localhost")
+	has(t, log, "its pages are lost", "the same flags")
+	u.ok("stop")
+
+	second := u.command("start", "--proxy", "http://me:sesame@127.0.0.1:1")
+	second.Env = append(second.Env, "CHROMIUMFISH_MCP_MODE=read")
+	started, _ = u.expect(0, second)
+	lacks(t, expect.Read(t, filepath.Join(u.folder, "server.json")), "sesame")
+	expect.NoError(t, syscall.Kill(pidIn(t, started), syscall.SIGKILL))
+	has(t, u.fails("call", "get_status"), "nothing was run", "the last one's --mode, --proxy")
+}
+
+func TestStopKillsAServerThatHangs(t *testing.T) {
+	t.Parallel()
+	u := newShellUser(t, shortDir(t))
+	pid := pidIn(t, u.ok("start"))
+	expect.NoError(t, syscall.Kill(pid, syscall.SIGSTOP))
+	has(t, u.ok("stop"), "was killed")
+	browsertest.Eventually(t, "the server's end", func() bool { return !browsertest.Alive(pid) })
 }
 
 func TestRacingCallsStartOneServerThatHoldsNoPipe(t *testing.T) {

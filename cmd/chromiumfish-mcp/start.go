@@ -56,9 +56,9 @@ func start(ctx context.Context, in invocation) error {
 		return err
 	}
 	if background.IsServer() {
-		return serveInBackground(ctx, folder, in.config, settings)
+		return serveInBackground(ctx, folder, in, settings)
 	}
-	client, started, err := folder.Start(ctx, slices.Concat([]string{startName}, in.words), false)
+	client, started, err := folder.Start(ctx, slices.Concat([]string{startName}, in.words))
 	if err != nil {
 		return err
 	}
@@ -92,9 +92,25 @@ func compareWithRunning(running background.Info, settings map[string]string) err
 	return nil
 }
 
-func serveInBackground(
-	ctx context.Context, folder background.Folder, config tools.Config, settings map[string]string,
-) error {
+// checkRestart fails if this server lacks a setting of the one that has died.
+func checkRestart(folder background.Folder, settings map[string]string) error {
+	dead, err := folder.Recorded()
+	if err != nil {
+		return err
+	}
+	if lost := lacking(dead.Settings, settings); len(lost) > 0 {
+		return fmt.Errorf("it would not have the last one's %s", strings.Join(lost, ", "))
+	}
+	return nil
+}
+
+func serveInBackground(ctx context.Context, folder background.Folder, in invocation, settings map[string]string) error {
+	if background.IsRestarted() {
+		if err := checkRestart(folder, settings); err != nil {
+			return err
+		}
+	}
+	config := in.config
 	server, err := tools.New(config)
 	if err != nil {
 		return err
@@ -107,6 +123,7 @@ func serveInBackground(
 			Settings:      settings,
 			NamesSessions: config.Name != "" || slices.ContainsFunc(config.Caps, opensCopies),
 		},
+		Args: restartArgs(in.words),
 		Answer: func(ctx context.Context, request []byte) any {
 			return server.MCP().HandleMessage(tools.WithImageFiles(ctx), request)
 		},
@@ -119,13 +136,16 @@ func stop(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	wasRunning, err := folder.Stop(ctx)
+	ending, err := folder.Stop(ctx)
 	if err != nil {
 		return err
 	}
-	if wasRunning {
+	switch ending {
+	case background.Stopped:
 		fmt.Println("The background server has stopped.")
-	} else {
+	case background.Killed:
+		fmt.Println("The background server did not answer, and was killed. A profile may lack its latest changes.")
+	case background.NotRunning:
 		fmt.Println("No background server was running.")
 	}
 	return nil

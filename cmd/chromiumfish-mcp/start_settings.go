@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 )
@@ -39,6 +40,22 @@ func settingsOf(words []string) (map[string]string, error) {
 		settings[flag.Name] = fmt.Sprintf("%x", digest.Sum(nil)[:8])
 	}
 	return settings, nil
+}
+
+// restartArgs returns the arguments that start a server again. They go to a file, so a flag that may hold a password
+// is left out, and checkRestart then refuses.
+func restartArgs(words []string) []string {
+	args := []string{startName}
+	// The words have been parsed before.
+	_ = newCommandLine(startCommand()).all.ParseAll(words, func(flag *pflag.Flag, value string) error {
+		isLogin := slices.Contains([]string{"http-auth", "header", "canvas-bridge-auth"}, flag.Name)
+		isAddressWithLogin := !isPath(flag, value) && strings.ContainsAny(value, "@?")
+		if !isLogin && !isAddressWithLogin {
+			args = append(args, "--"+flag.Name+"="+value)
+		}
+		return nil
+	})
+	return args
 }
 
 // meaningOf returns a flag's value with a path made absolute, and with the content of a file that is read at the start.

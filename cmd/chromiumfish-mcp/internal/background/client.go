@@ -15,13 +15,15 @@ import (
 
 const (
 	// greetingLimit is how long a server may take to greet before it counts as hung.
-	greetingLimit = 15 * time.Second
+	greetingLimit = 10 * time.Second
 	// cancelLimit is how long a cancelled request waits for its answer, which says what became of it.
 	cancelLimit = 3 * time.Second
 )
 
 // ErrNotRunning says that no server listens.
 var ErrNotRunning = errors.New("no background server is running")
+
+var errHung = errors.New("the background server does not answer")
 
 // Client is a connection to the server, for one goroutine.
 type Client struct {
@@ -56,8 +58,7 @@ func (f Folder) Dial(ctx context.Context) (*Client, error) {
 		// The server was ending.
 		return nil, ErrNotRunning
 	}
-	return nil, fmt.Errorf("the background server does not answer (%w). End its process, whose id is in %s",
-		err, f.Log())
+	return nil, fmt.Errorf("%w (%w). Run stop to end it", errHung, err)
 }
 
 // Close cancels the request that is under way, if any.

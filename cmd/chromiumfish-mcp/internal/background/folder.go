@@ -109,17 +109,37 @@ func (f Folder) lock(ctx context.Context, name string) (*flock.Flock, error) {
 	return lock, err
 }
 
-// Recorded returns the Info of the server that the user last asked for and has not stopped, or else a zero one.
-func (f Folder) Recorded() Info {
-	var info Info
-	if data, err := os.ReadFile(f.file(recordName)); err == nil {
-		_ = json.Unmarshal(data, &info)
-	}
-	return info
+// Record is what a server writes of itself. It stays until Stop, so that one which has died can be started again.
+type Record struct {
+	Info
+	// Args are the program's arguments, and Dir is its working folder.
+	Args []string `json:"args"`
+	Dir  string   `json:"dir"`
 }
 
-func (f Folder) record(info Info) error {
-	data, err := json.Marshal(info)
+// Recorded returns the latest server's record, or a zero one if that has been stopped.
+func (f Folder) Recorded() (Record, error) {
+	var record Record
+	data, err := os.ReadFile(f.file(recordName))
+	if errors.Is(err, fs.ErrNotExist) {
+		return record, nil
+	}
+	if err == nil {
+		err = json.Unmarshal(data, &record)
+	}
+	if err != nil {
+		return record, fmt.Errorf("the last background server's flags are unknown (%s: %w). "+
+			"Run start with yours, or stop to go on with the defaults", f.file(recordName), err)
+	}
+	return record, nil
+}
+
+func (f Folder) record(service Service) error {
+	dir, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	data, err := json.Marshal(Record{Info: service.Info, Args: service.Args, Dir: dir})
 	if err != nil {
 		return err
 	}

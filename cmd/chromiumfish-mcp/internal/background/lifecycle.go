@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 
 	"github.com/gofrs/flock"
@@ -15,6 +16,8 @@ import (
 const (
 	// marker is the variable that tells a process that it is the server.
 	marker = "CHROMIUMFISH_IS_BACKGROUND_SERVER"
+	// These are the values of marker.
+	fresh, restarted = "fresh", "restarted"
 	// readyLine is what the server prints once it listens.
 	readyLine = "ready\n"
 )
@@ -22,9 +25,20 @@ const (
 // IsServer reports whether Start has started this process, which must then call Serve.
 func IsServer() bool { return os.Getenv(marker) != "" }
 
+// IsRestarted reports whether this server takes the place of one that has died, whose record is still there.
+func IsRestarted() bool { return os.Getenv(marker) == restarted }
+
 // Start connects to the running server. If there is none, it runs this program with args as one, and says so.
-// A standIn does not replace the record of a server that has died, so that each call can tell what it lacks.
-func (f Folder) Start(ctx context.Context, args []string, standIn bool) (c *Client, started bool, err error) {
+func (f Folder) Start(ctx context.Context, args []string) (c *Client, started bool, err error) {
+	return f.start(ctx, Record{Args: args}, fresh)
+}
+
+// Restart is Start with the arguments and the working folder of a server that has died.
+func (f Folder) Restart(ctx context.Context, dead Record) (c *Client, started bool, err error) {
+	return f.start(ctx, dead, restarted)
+}
+
+func (f Folder) start(ctx context.Context, wanted Record, kind string) (c *Client, started bool, err error) {
 	lock, err := f.lock(ctx, changeLock)
 	if err != nil {
 		return nil, false, err
@@ -37,25 +51,15 @@ func (f Folder) Start(ctx context.Context, args []string, standIn bool) (c *Clie
 	if _, err := f.awaitExit(ctx); err != nil {
 		return nil, false, err
 	}
-	if err := f.spawn(ctx, args); err != nil {
+	if err := f.spawn(ctx, wanted, kind); err != nil {
 		return nil, false, err
 	}
 	c, err = f.Dial(ctx)
-	if err != nil {
-		return nil, false, err
-	}
-	if standIn && f.Recorded().PID != 0 {
-		return c, true, nil
-	}
-	if err := f.record(c.Info); err != nil {
-		c.Close()
-		return nil, false, fmt.Errorf("the background server has started, but could not be recorded: %w", err)
-	}
-	return c, true, nil
+	return c, err == nil, err
 }
 
 // spawn returns once the new server listens.
-func (f Folder) spawn(ctx context.Context, args []string) error {
+func (f Folder) spawn(ctx context.Context, wanted Record, kind string) error {
 	program, err := os.Executable()
 	if err != nil {
 		return err
@@ -69,8 +73,9 @@ func (f Folder) spawn(ctx context.Context, args []string) error {
 	defer log.Close()
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	cmd := exec.Command(program, args...)
-	cmd.Env = append(os.Environ(), marker+"=1")
+	cmd := exec.Command(program, wanted.Args...)
+	cmd.Dir = wanted.Dir
+	cmd.Env = append(cmd.Environ(), marker+"="+kind)
 	cmd.Stderr = log
 	detach(cmd)
 	output, err := cmd.StdoutPipe()
@@ -106,39 +111,82 @@ func (f Folder) awaitExit(ctx context.Context) (waited bool, err error) {
 	return true, lock.Close()
 }
 
-// Stop returns once the server has closed its browsers and ended, and says whether there was one.
-func (f Folder) Stop(ctx context.Context) (wasRunning bool, err error) {
+// Ending says what Stop has found.
+type Ending int
+
+// A server is Killed if it hangs.
+const (
+	NotRunning Ending = iota
+	Stopped
+	Killed
+)
+
+// Stop returns once the server has ended, and forgets its record.
+func (f Folder) Stop(ctx context.Context) (Ending, error) {
 	lock, err := f.lock(ctx, changeLock)
 	if err != nil {
-		return false, err
+		return NotRunning, err
 	}
 	defer lock.Close()
-	c, err := f.Dial(ctx)
-	var closeErr error
-	if err == nil {
-		defer c.Close()
-		closeErr = c.stop(ctx)
-	} else if !errors.Is(err, ErrNotRunning) {
-		return false, err
-	}
-	if errors.Is(closeErr, os.ErrDeadlineExceeded) {
-		return true, fmt.Errorf("the background server has not ended yet. Run stop again, or end process %d",
-			c.Info.PID)
+	ending := Stopped
+	closeErr := f.askToStop(ctx)
+	switch {
+	case ctx.Err() != nil:
+		return ending, fmt.Errorf("the background server may not have ended (%w). Run stop again", context.Cause(ctx))
+	case errors.Is(closeErr, ErrNotRunning):
+		ending, closeErr = NotRunning, nil
+	case errors.Is(closeErr, errHung) || errors.Is(closeErr, os.ErrDeadlineExceeded):
+		if err := f.kill(); err != nil {
+			return ending, err
+		}
+		ending, closeErr = Killed, nil
 	}
 	wasEnding, err := f.awaitExit(ctx)
 	if err != nil {
-		return true, err
+		return ending, err
+	}
+	if wasEnding && ending == NotRunning {
+		ending = Stopped
 	}
 	// A server that was killed has left its socket.
 	socketErr := f.remove(socketName)
 	recordErr := f.remove(recordName)
-	return c != nil || wasEnding, errors.Join(closeErr, socketErr, recordErr)
+	return ending, errors.Join(closeErr, socketErr, recordErr)
 }
 
-// stop returns the error with which the server has closed its service.
-func (c *Client) stop(ctx context.Context) error {
+// kill ends the recorded process, which is the one that listens, since each server records itself before it does.
+func (f Folder) kill() error {
+	record, err := f.Recorded()
+	if err != nil || record.PID <= 0 || !f.writesLog(record.PID) {
+		return fmt.Errorf("%w, and its process is not to be found from here. End the one that %s names",
+			errHung, f.Log())
+	}
+	process, err := os.FindProcess(record.PID)
+	if err != nil {
+		return err
+	}
+	return process.Kill()
+}
+
+// writesLog tells the server from another process with its id, as in a container that shares only the folder.
+func (f Folder) writesLog(pid int) bool {
+	if runtime.GOOS != "linux" {
+		return true
+	}
+	stderr, _ := os.Stat(fmt.Sprintf("/proc/%d/fd/2", pid))
+	log, _ := os.Stat(f.Log())
+	return os.SameFile(stderr, log)
+}
+
+// askToStop returns the error with which the server has closed its service.
+func (f Folder) askToStop(ctx context.Context) error {
+	c, err := f.Dial(ctx)
+	if err != nil {
+		return err
+	}
+	defer c.Close()
 	var problem string
-	_, err := fmt.Fprintln(c.conn, stopRequest)
+	_, err = fmt.Fprintln(c.conn, stopRequest)
 	if err == nil {
 		err = c.receive(ctx, patience, &problem)
 	}

@@ -39,6 +39,8 @@ type Info struct {
 // Service is what a background server offers.
 type Service struct {
 	Info Info
+	// Args start the server again if it dies. They are written to a file.
+	Args []string
 	// Answer returns the answer to a JSON-RPC request. It is called concurrently.
 	Answer func(ctx context.Context, request []byte) any
 	// Close is called once, after the last answer.
@@ -60,7 +62,7 @@ type server struct {
 // Serve runs a service until ctx ends, a client stops it or its socket is removed. It is for a process that Start has
 // started.
 func (f Folder) Serve(ctx context.Context, service Service) error {
-	listener, err := f.listen(ctx)
+	listener, err := f.listen(ctx, service)
 	if err != nil {
 		closeErr := service.Close()
 		return errors.Join(err, closeErr)
@@ -98,9 +100,12 @@ func (f Folder) Serve(ctx context.Context, service Service) error {
 	return s.close()
 }
 
-func (f Folder) listen(ctx context.Context) (listener *net.UnixListener, err error) {
+func (f Folder) listen(ctx context.Context, service Service) (listener *net.UnixListener, err error) {
 	lifeLock, err = f.lock(ctx, serverLock)
 	if err != nil {
+		return nil, err
+	}
+	if err := f.record(service); err != nil {
 		return nil, err
 	}
 	// Whoever made a socket that is still there has ended, or we would not have the lock.
