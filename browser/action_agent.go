@@ -89,7 +89,8 @@ func checkPlan(plan string) error {
 		return fault.Invalidf("plan is no JSON list of steps, each with an action. " +
 			"Send the plan of an earlier result as it is, or leave it out")
 	}
-	if strings.Contains(plan, "{{secret:") || strings.Contains(plan, "{{totp:") || strings.Contains(plan, "{{hidden}}") {
+	if strings.Contains(plan, "{{secret:") || strings.Contains(plan, "{{totp:") ||
+		strings.Contains(plan, "{{hidden}}") {
 		return fault.Invalidf("plan has a masked secret, whose mask the agent would type. Leave the plan out")
 	}
 	return nil

@@ -130,12 +130,13 @@ func (in *instance) saveSessionStorage(ctx context.Context, state *StorageState)
 			err := d.runStorage(ctx, &items, "readSession", nil)
 			subject := "the sessionStorage of " + d.page.ID()
 			saved := state.origin(origin)
+			isUnsaved := func(item storageItem) bool { return !slices.Contains(saved.SessionStorage, item) }
 			switch {
 			case err != nil:
 				state.noteNotCarried(origin, fmt.Sprintf("%s, as %v", subject, err))
 			case len(saved.SessionStorage) == 0:
 				saved.SessionStorage = items
-			case slices.ContainsFunc(items, func(i storageItem) bool { return !slices.Contains(saved.SessionStorage, i) }):
+			case slices.ContainsFunc(items, isUnsaved):
 				state.noteNotCarried(origin, subject+", which differs from that of the tab that was saved")
 			}
 		}

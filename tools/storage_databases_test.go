@@ -35,8 +35,9 @@ async function fill() {
 		pairs.add({ a: 1, b: 'x', tags: ['p', 'q'], none: null });
 		db.createObjectStore('counted', { keyPath: 'id', autoIncrement: true }).add({ v: 'first' });
 		const loose = db.createObjectStore('loose');
-		loose.add({ when: new Date(1e12), big: 2n ** 70n, words: new Uint16Array([1, 2, 3]).subarray(1), gone: undefined,
-			raw: new Uint8Array([255]).buffer, map: new Map([[1, new Set(['s'])]]), pattern: /a/gi, loop }, new Date(5));
+		loose.add({ when: new Date(1e12), big: 2n ** 70n, words: new Uint16Array([1, 2, 3]).subarray(1),
+			gone: undefined, raw: new Uint8Array([255]).buffer, map: new Map([[1, new Set(['s'])]]),
+			pattern: /a/gi, loop }, new Date(5));
 		loose.add('text', ['k', 2]);
 		loose.add(7, new Uint8Array([9]));
 	})).close();
@@ -64,7 +65,8 @@ async function dump(name = 'app') {
 	const parts = [db.version];
 	for (const each of db.objectStoreNames) {
 		const store = db.transaction(each).objectStore(each);
-		const indexes = [...store.indexNames].map((n) => store.index(n)).map((i) => [i.keyPath, i.unique, i.multiEntry]);
+		const indexes = [...store.indexNames].map((n) => store.index(n))
+			.map((i) => [i.keyPath, i.unique, i.multiEntry]);
 		const content = await Promise.all([done(store.getAllKeys()), done(store.getAll())]);
 		parts.push(each, show([store.keyPath, store.autoIncrement, indexes, content]));
 	}

@@ -69,7 +69,7 @@ func TestSigningIn(t *testing.T) {
 		"--header", "sub.b.localhost=Cookie:mine=1", "--storage-state", in("state.json"))
 	site.Page("/who", `<script>document.title = sessionStorage.who</script>`)
 	p.Go(site.At("c.localhost")+"/who").Is("title", "ann")
-	checkExtension(t, p, site)
+	checkExtension(p, site)
 	checkHeaders(t, p, site)
 	p.Go(site.At("sub.b.localhost") + "/echo")
 	p.Go(site.At("sub.b.localhost") + "/cookies")
@@ -87,7 +87,7 @@ func TestSigningIn(t *testing.T) {
 	p.Go(site.URL+"/extended").Is("title", "Plain")
 }
 
-func checkExtension(t *testing.T, p *toolstest.Process, site *browsertest.Site) {
+func checkExtension(p *toolstest.Process, site *browsertest.Site) {
 	p.Go(site.At("b.localhost")+"/extended").Is("title", "extended").Lacks("service worker")
 	site.Await("/greeted")
 	p.OK("list_pages", nil).Is("pages.1", nil).Lacks("chrome-extension")
@@ -180,7 +180,8 @@ func TestBadSigningInFlagsAreRefused(t *testing.T) {
 		"is missing":        {"--extension", t.TempDir()},
 		"no valid manifest": {"--extension", broken},
 		"proxy permission": {
-			"--extension", writeExtension(t, `, "permissions": ["proxy"]`, nil), "--strict-hosts", "--allowed-host", "a",
+			"--extension", writeExtension(t, `, "permissions": ["proxy"]`, nil),
+			"--strict-hosts", "--allowed-host", "a",
 		},
 	} {
 		log := refuses(t, nil, flags...)

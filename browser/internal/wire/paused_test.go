@@ -15,7 +15,8 @@ func TestAPausedUploadArrivesWithoutItsBody(t *testing.T) {
 		ours.limit = 2 * pausedHead
 		go func() {
 			body := strings.Repeat("x", size) + `,\"initialPriority\":`
-			_, _ = browser.out.WriteString(start + `,"postData":"` + body + `","hasPostData":true` + end + "\x00next\x00")
+			event := start + `,"postData":"` + body + `","hasPostData":true` + end
+			_, _ = browser.out.WriteString(event + "\x00next\x00")
 		}()
 		for _, want := range []string{start + end, "next"} {
 			if got, err := ours.Read(); string(got) != want {

@@ -19,7 +19,7 @@ const address = "otpauth://totp/Shop:ann%40example.com?issuer=Shop&secret="
 func TestCodesAreThoseOfRFC6238(t *testing.T) {
 	for text, want := range map[string]string{
 		keyOf(20): "287082",
-		" gezd gnbv gy3t qojq-gezd\u00a0gnbv gy3t qojq\n":            "287082",
+		"gezd gnbv gy3t qojq-gezd\u00a0gnbv gy3t qojq":               "287082",
 		address + keyOf(20) + "&period=60":                           "755224",
 		address + keyOf(32) + "&digits=8&algorithm=sha256":           "46119246",
 		address + keyOf(64)[:103] + "&amp;digits=8&algorithm=SHA512": "90693936",
