@@ -8,6 +8,7 @@ NODE := browser/browsertest/node
 PEERS := browser/browsertest/peers
 CLIENTS := browser/browsertest/clients
 CHECKERS := browser/browsertest/conformance
+CONSENT_LIBRARIES := browser/browsertest/consent
 GORELEASER := $(TOOLS)/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
 PACK := go run ./cmd/pack dist LICENSE NOTICE bin/THIRD_PARTY_LICENSES.txt
 SCRIPTS := '**/*.{js,mjs}' '!**/testdata/**'
@@ -49,7 +50,7 @@ test-others:
 	$(GO_TEST) ./cmd/chromiumfish-mcp $$(go list ./... | grep -v '/tools$$')
 
 # More libraries, larger inputs and longer runs than fit in CI's ten minutes.
-test-long: setup
+test-long: setup $(CONSENT_LIBRARIES)/node_modules
 	go test -race -tags long -p 2 -timeout 40m -run '^TestLong' ./...
 
 # Needs the internet: it downloads the real ChromiumFish release.

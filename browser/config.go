@@ -63,6 +63,8 @@ type Config struct {
 	SlowMo  time.Duration
 	// Dialogs is ask (or empty), accept or dismiss.
 	Dialogs string
+	// Consent is off (or empty) or ConsentReject. The callers of Page.RejectConsent go by it.
+	Consent string
 	// Debug keeps console lines and request headers.
 	Debug bool
 	// Conceal, if set, hides what a person has typed in the requests and console lines that are read.

@@ -23,6 +23,8 @@ type document struct {
 	contextID  proto.RuntimeExecutionContextID
 	scriptID   string
 
+	consent consentState
+
 	// The Browser's mu guards these.
 
 	// gone says that the document was replaced or removed, or that its renderer died.

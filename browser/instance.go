@@ -44,6 +44,8 @@ type instance struct {
 	// answeredAuth holds the requests that were given a login, so that a wrong one is not sent again.
 	answeredAuth []string
 	origins      []string
+	// quietHosts holds the hosts on which a background tab has waited for a consent banner in vain.
+	quietHosts []string
 	// seeds holds the loaded sessionStorage of the origins that no listed page has shown since.
 	seeds map[string][]storageItem
 	// extensionWorkers holds the session of each extension's latest service worker, by the extension's id.

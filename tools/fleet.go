@@ -27,12 +27,15 @@ type crawlTask struct {
 	Links    bool   `json:"links,omitempty"`
 	// Recipe is the file as its user wrote it.
 	Recipe []byte `json:"recipe,omitempty"`
+	// RejectConsent has banners refused also on a worker that runs without --consent reject.
+	RejectConsent bool `json:"rejectConsent,omitempty"`
 }
 
 // scrapeOnFleet is Scrape with no browser of its own.
-func scrapeOnFleet(ctx context.Context, job Scrape) (crawl.Summary, error) {
+func scrapeOnFleet(ctx context.Context, job Scrape, rejectConsent bool) (crawl.Summary, error) {
 	encoded, err := json.Marshal(crawlTask{
 		Run: rand.Text(), Format: job.Format, MainOnly: job.MainOnly, Links: job.Options.Follow, Recipe: job.Recipe,
+		RejectConsent: rejectConsent,
 	})
 	if err != nil {
 		return crawl.Summary{}, err
@@ -138,5 +141,7 @@ func (s *Server) readTask(encoded json.RawMessage) (visit.Options, error) {
 	}
 	job := Scrape{Format: task.Format, MainOnly: task.MainOnly, Recipe: task.Recipe}
 	job.Options.Follow = task.Links
-	return s.completeScrape(&job)
+	options, err := s.completeScrape(&job)
+	options.RejectConsent = task.RejectConsent
+	return options, err
 }

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"sync/atomic"
@@ -39,6 +40,8 @@ type pageResult struct {
 	Challenge string `json:"challenge,omitempty"`
 	Code      string `json:"code,omitempty"`
 	Error     string `json:"error,omitempty"`
+
+	Consent json.RawMessage `json:"consent,omitempty"`
 }
 
 func readPages(c *toolkit.Call, in pagesArguments) (any, error) {
@@ -83,6 +86,7 @@ func readAddress(ctx context.Context, visitor *visit.Visitor, address string) pa
 		Status:    page.Status,
 		Title:     page.Title,
 		Challenge: page.Challenge,
+		Consent:   page.Consent,
 	}
 	switch {
 	case err != nil:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/crawl"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/reader"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/visit"
@@ -30,7 +31,7 @@ func (s *Server) Scrape(ctx context.Context, job Scrape) (crawl.Summary, error) 
 		return crawl.Summary{}, err
 	}
 	if job.Queue.URL != "" {
-		return scrapeOnFleet(ctx, job)
+		return scrapeOnFleet(ctx, job, s.session.Config.Browser.Consent == browser.ConsentReject)
 	}
 	visitor := visit.New(s.session, options)
 	defer visitor.Close()

@@ -42,6 +42,7 @@ type shownPolicy struct {
 	Confirm        []string `json:"confirm,omitempty"`
 	Secrets        []string `json:"secrets,omitempty"`
 	Dialogs        string   `json:"dialogs"`
+	Consent        string   `json:"consent"`
 	MaxTextChars   int      `json:"maxTextChars"`
 }
 
@@ -66,6 +67,7 @@ func statusFields(version string, policy *toolkit.Policy, s *session.Session) []
 		Confirm:        policy.Confirm,
 		Secrets:        s.SecretNames(),
 		Dialogs:        cmp.Or(config.Dialogs, "ask"),
+		Consent:        cmp.Or(config.Consent, "off"),
 		MaxTextChars:   policy.MaxTextChars,
 	}
 	if config.Natural {

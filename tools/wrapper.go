@@ -185,7 +185,7 @@ func (s *Server) perform(c *toolkit.Call, entry *journal.Entry) toolkit.Reply {
 	}
 	updateEntry(entry, c)
 	c.Session.Journal.Before(c.Ctx, entry)
-	return c.Tool.Handle(c)
+	return c.HandleWithConsent()
 }
 
 // takePage finds the page that pageId names and, if the tool needs that, waits for its turn.

@@ -26,6 +26,8 @@ type Page struct {
 	Captured json.RawMessage `json:",omitempty"`
 	// Warnings tell of values that could not be read, and are null.
 	Warnings []string
+	// Consent tells what became of the page's consent banner. It is written unless empty.
+	Consent json.RawMessage `json:",omitempty"`
 
 	// Incomplete says what is missing from Content or Rows, and fails the URL. IncompleteStatus is the HTTP status of
 	// the request that is to blame, or 0.

@@ -22,6 +22,8 @@ type record struct {
 	Captured json.RawMessage `json:"captured,omitempty"`
 	// Warnings tell of values in Rows that could not be read, and are null.
 	Warnings []string `json:"warnings,omitempty"`
+	// Consent tells what became of the page's consent banner. It is no part of Hash.
+	Consent json.RawMessage `json:"consent,omitempty"`
 	// Stopped says why Content or Rows may not be all there is.
 	Stopped string `json:"stopped,omitempty"`
 	// These name the selectors of the recipe that matched nothing on this page.
@@ -85,7 +87,7 @@ func failedRecord(j *job, c code, message string) record {
 }
 
 func pageRecord(j *job, p Page) record {
-	rec := record{URL: j.given, FinalURL: &p.FinalURL, Status: &p.Status, Title: &p.Title}
+	rec := record{URL: j.given, FinalURL: &p.FinalURL, Status: &p.Status, Title: &p.Title, Consent: p.Consent}
 	switch {
 	case p.Challenge != "":
 		rec.Code = codeChallenge

@@ -17,6 +17,7 @@ const TREE_READERS = new Set([
   'serialize',
   'showsText',
   'startListing',
+  'surveyConsent',
 ]);
 
 /** Besides custom elements, only these tags may have a shadow root. */

@@ -70,6 +70,9 @@ func (o *options) checkChoices() error {
 	if err := oneOf("dialogs", &b.Dialogs, "ask", "accept", "dismiss"); err != nil {
 		return err
 	}
+	if err := oneOf("consent", &b.Consent, "off", browser.ConsentReject); err != nil {
+		return err
+	}
 	for i := range b.Block {
 		if err := oneOf("block", &b.Block[i], "images", "fonts", "media"); err != nil {
 			return err

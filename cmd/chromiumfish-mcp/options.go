@@ -102,6 +102,8 @@ func (o *options) declare() []*flagGroup {
 		"the input's `pace`: human curves the pointer and paces keys; fast does not; natural is as slow as a person")
 	surface.StringVar(&b.Dialogs, "dialogs", "ask",
 		"the `policy`: ask leaves a dialog to handle_dialog; accept and dismiss answer it")
+	surface.StringVar(&b.Consent, "consent", "off",
+		"the `answer` to cookie banners: off leaves them; reject presses the most private choice, and never accepts")
 	surface.IntVar(&o.MaxTextChars, "max-text-chars", 50_000, "the most `characters` in a result, 1000 to 1000000")
 	surface.path(&b.OutputDir, "output-dir",
 		"the `folder` for downloads and saved files (default: in the user's cache)")

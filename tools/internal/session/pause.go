@@ -31,6 +31,11 @@ func (s *Session) Hold() Hold {
 	return s.brake.hold
 }
 
+// IsWithPerson says whether a person has paused the session, taken it over, or has it to answer a question.
+func (s *Session) IsWithPerson() bool {
+	return s.Hold().IsOn() || len(s.Person.currentHolds()) > 0
+}
+
 // SetPaused pauses the session or resumes it. An action that is under way runs to its end.
 func (s *Session) SetPaused(paused bool) {
 	s.changeHold(func(h *Hold) { h.Paused = paused })

@@ -23,6 +23,7 @@ type Action struct {
 // ConcludeAction adds what follows any action: word of a challenge, and the snapshot if one was asked for.
 func (c *Call) ConcludeAction(action Action) Reply {
 	result := action.Result
+	c.rejectConsent().Amend(&result)
 	reply := Reply{Fields: []any{result, action.Fields}, Result: &result}
 	dialogIsOpen := result.Dialog != nil && result.Dialog.State == "open"
 	if result.PageClosed || result.NavigationPending || dialogIsOpen {

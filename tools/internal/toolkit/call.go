@@ -62,6 +62,8 @@ type Call struct {
 	unlock func()
 	// ignored holds a sentence for each set of arguments that had no effect.
 	ignored []string
+	// consents holds what became of the banners that the call has met.
+	consents []*browser.Consent
 }
 
 // Run calls another tool on behalf of c, in the same session and through the same wrapper.

@@ -27,6 +27,8 @@ type Options struct {
 	Links  bool
 	// NewCall begins the call on whose behalf a crawl runs the recipe's steps. A recipe with steps needs it.
 	NewCall func(ctx context.Context, name string) *toolkit.Call
+	// RejectConsent has banners refused even if the session is not set to.
+	RejectConsent bool
 	// Via is the tool that the journal names as the cause of the visits, or empty.
 	Via string
 }
@@ -90,6 +92,7 @@ func (v *Visitor) visit(ctx context.Context, address string, s browser.Superviso
 	}
 	var visited crawl.Page
 	read := func(page *browser.Page, result browser.Result) (err error) {
+		consent := v.rejectConsent(ctx, page, &result)
 		switch {
 		case s != nil:
 			visited, err = v.readCrawled(ctx, address, page, result)
@@ -98,6 +101,7 @@ func (v *Visitor) visit(ctx context.Context, address string, s browser.Superviso
 		default:
 			visited, err = v.readFile(address, savedFile(result))
 		}
+		visited.Consent = consent
 		return err
 	}
 	use := loading{address: address, supervisor: s, read: read}
