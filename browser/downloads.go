@@ -24,10 +24,11 @@ const (
 
 // The states of a download.
 const (
-	inProgress        = "in_progress"
-	downloadCompleted = "completed"
-	downloadTooLarge  = "too_large"
-	downloadFailed    = "failed"
+	inProgress         = "in_progress"
+	downloadCompleted  = "completed"
+	downloadTooLarge   = "too_large"
+	downloadFailed     = "failed"
+	downloadHandedOver = "handed_over"
 )
 
 // Download is a file that was saved, or is being saved.
@@ -36,7 +37,7 @@ type Download struct {
 	// Path is set once the file is whole.
 	Path  string `json:"path,omitempty"`
 	Bytes int64  `json:"bytes"`
-	// State is in_progress, completed, too_large or failed.
+	// State is in_progress, completed, too_large or failed, or handed_over if an attached browser tells no more.
 	State string `json:"state"`
 	// Note says why a whole file has no Path.
 	Note string `json:"note,omitempty"`

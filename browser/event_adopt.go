@@ -88,6 +88,11 @@ func (p *Page) onPageDownloadBegin(_ wire.Session, e struct{ GUID, URL, Suggeste
 	if !p.in.isAttached() || p.isUsersTurnLocked() {
 		return
 	}
+	if withoutFragment(e.URL) == p.takenDownload {
+		// The browser takes the request that we have aborted for a download that failed.
+		p.takenDownload = ""
+		return
+	}
 	d := &Download{Name: Clip(e.SuggestedFilename, 200), State: inProgress, guid: e.GUID}
 	p.b.addDownloadLocked(p, d)
 	if p.supervision != nil {
@@ -98,5 +103,19 @@ func (p *Page) onPageDownloadBegin(_ wire.Session, e struct{ GUID, URL, Suggeste
 func (p *Page) onPageDownloadProgress(_ wire.Session, e downloadProgressEvent) {
 	if p.in.isAttached() {
 		p.in.onDownloadProgress(e)
+	}
+}
+
+// loseDownloadsLocked marks the unfinished downloads of a page that is gone. An attached browser goes on with them,
+// but has only the page to tell of their end.
+func (p *Page) loseDownloadsLocked() {
+	if !p.in.isAttached() {
+		return
+	}
+	for _, d := range p.b.downloads {
+		if d.pageID == p.main.cdpID && d.State == inProgress && d.ending == "" {
+			d.State = downloadHandedOver
+			d.Note = "The attached browser saves it in its own download folder. Its tab is gone, so its end is unknown."
+		}
 	}
 }

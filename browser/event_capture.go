@@ -70,6 +70,9 @@ func (in *instance) onDocumentResponse(f *frame, e pausedRequest) {
 		in.proceed(e)
 		return
 	}
+	if isDownload {
+		f.page.takenDownload = e.Request.URL
+	}
 	show := !f.page.savesAll && !isDownload
 	in.b.spawn(func() { f.page.captureResponse(e, show) }, func() { in.abort(e) })
 }
@@ -98,6 +101,10 @@ func (p *Page) captureResponse(e pausedRequest, show bool) {
 	saved, err := p.save(name, body)
 	if err != nil || !show || saved.Bytes > maxShownPDF {
 		in.abort(e)
+		if !show {
+			// A popup that was opened for the file has nothing else to show.
+			p.b.update(func() { p.cancelNavigationLocked() })
+		}
 		return
 	}
 	content, err := os.ReadFile(saved.Path)

@@ -144,6 +144,7 @@ func (in *instance) onDetached(e struct{ SessionID string }) {
 func (in *instance) removePageLocked(p *Page) {
 	p.closed = true
 	p.dialog = nil
+	p.loseDownloadsLocked()
 	p.main.removeLocked()
 	maps.DeleteFunc(in.sessions, func(_ string, owner *Page) bool { return owner == p })
 	in.pages = slices.DeleteFunc(in.pages, func(other *Page) bool { return other == p })

@@ -83,6 +83,8 @@ type Page struct {
 	refs      refTable
 	requests  traffic.Log
 	console   traffic.Console
+	// takenDownload is the address of the latest file that we have saved in an attached browser's place.
+	takenDownload string
 	// screencast is nil unless somebody watches the page.
 	screencast *screencast
 }

@@ -226,6 +226,12 @@ func (p *Page) captureTile(ctx context.Context, s scene, top, height float64, o 
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
+	if p.in.isAttached() {
+		// A tab behind another draws nothing, and so has no picture to give, unless it is being watched.
+		watching, stop := context.WithCancel(context.WithoutCancel(ctx))
+		defer stop()
+		p.Watch(watching)
+	}
 	// The browser resizes the viewport for a capture, so the page's turn is kept until that is over.
 	command := wire.Command{Method: "Page.captureScreenshot", Params: params}
 	err := p.call(context.WithoutCancel(ctx), command, &captured)

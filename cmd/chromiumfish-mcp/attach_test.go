@@ -35,6 +35,7 @@ func newAttachScene(t *testing.T) *attachScene {
 		<a href="%[1]s/forbidden">Link</a> <a href="/bounce">Bounce</a> <a href="/popup" target=_blank>Fine</a>
 		<a href="%[1]s/forbidden" target=_blank>Tab</a> <button onclick="window.open('%[1]s/forbidden')">Window</button>
 		<a href="data:text/plain,made" download="made.txt">Made</a>
+		<a href="/file" download>Save</a> <a href="/file" target=_blank>Export</a>
 		<form onsubmit="event.preventDefault(); navigator.sendBeacon('/submitted')">
 		<input aria-label=Note oninput="this.form.requestSubmit()"></form>
 		<iframe src="/outer"></iframe>`, s.bank))
@@ -80,7 +81,7 @@ func TestAttach(t *testing.T) {
 }
 
 func (s *attachScene) testSharing(t *testing.T) {
-	c := s.serve(t, s.user.address(), "--caps", "storage,sessions", "--dialogs", "accept")
+	c := s.serve(t, s.user.address(), "--caps", "all", "--dialogs", "accept")
 	home := s.app + "/shared/home"
 	before := s.user.addresses()
 	wantPages(t, c, home)
@@ -111,7 +112,9 @@ func (s *attachScene) testSharing(t *testing.T) {
 	if content, _ := os.ReadFile(saved); string(content) != "figures" {
 		t.Errorf("the agent's download %q holds %q", saved, content)
 	}
+	c.Click("text=Save").Is("changes.downloads.0.state", "completed")
 	c.Click("text=Made").Is("changes.downloads.0.state", "completed").Has("its own download folder")
+	c.OK("list_downloads", nil).Lacks("failed")
 	s.shared.run("location = '/file'")
 	browsertest.Eventually(t, "the user's download in their own folder", func() bool {
 		_, err := os.Stat(filepath.Join(s.user.downloads, "report.txt"))
@@ -130,6 +133,9 @@ func (s *attachScene) testSharing(t *testing.T) {
 		t.Error("clear_cookies has to clear the shared site's cookies, and those alone")
 	}
 
+	// The server's session with the popup may come before or after the file.
+	c.Click("text=Export")
+	c.OK("list_downloads", nil).Lacks("in_progress")
 	c.Click("text=Fine").Has("newPages")
 	wantPages(t, c, home, s.app+"/own", s.app+"/popup")
 
@@ -161,6 +167,7 @@ func (s *attachScene) testGuards(t *testing.T) {
 		c.OK("click", object{"target": "text=Link", "button": "middle"}).Has("blockedHosts")
 	}
 	tryAll()
+	c.Click("text=Export").Is("changes.downloads.0.state", "completed").Lacks("newPages")
 	images := len(s.site.Requests("/framed.png"))
 	c.OK("open_page", object{"url": home})
 	tryAll()
