@@ -50,7 +50,8 @@ func (p *Page) TakeOver(ctx context.Context) (*Control, error) {
 func (c *Control) Mouse(ctx context.Context, p *Page, m MouseInput) (mayPick bool) {
 	c.turnTo(p)
 	event := m.event(c.button)
-	if event == nil {
+	// A dialog takes no clicks, but the button that opened it must still come up.
+	if event == nil || (m.Kind != "up" && locked(p.b, p.obstacleLocked) != nil) {
 		return false
 	}
 	c.pointer = m.Point

@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	pickerWait = 3 * time.Second
-	// maxPickerFrames bounds the child frames of one document that are asked whether they have the focus.
-	maxPickerFrames = 20
+	pickerWait = 5 * time.Second
+	// maxPickerFrames bounds the frames that are asked for an open popup.
+	maxPickerFrames = 40
 )
 
 // Picker is a popup that the browser draws outside the page, so that no screencast shows it.
@@ -36,41 +36,34 @@ type PickerOption struct {
 func (c *Control) TakePicker(ctx context.Context, p *Page) *Picker {
 	ctx, cancel := context.WithTimeout(ctx, pickerWait)
 	defer cancel()
-	picker := p.main.openPicker(ctx)
-	if picker != nil {
-		// The popup takes this key, and the page does not see it.
-		p.session.Post(keyDown(knownChord("Escape")[0], 0))
-	}
-	return picker
-}
-
-// openPicker follows the focus down through the frames.
-func (f *frame) openPicker(ctx context.Context) *Picker {
-	d := f.document()
-	var found struct {
-		Picker
-		Node         int
-		FocusInFrame bool
-	}
-	if err := d.run(ctx, &found, "openPicker"); err != nil {
-		return nil
-	}
-	if found.Node != 0 {
-		found.field = element{doc: d, node: found.Node}
-		return &found.Picker
-	}
-	if !found.FocusInFrame {
-		return nil
-	}
-	children := locked(f.page.b, func() []*frame {
-		return slices.DeleteFunc(slices.Clone(f.children), (*frame).isChallengeLocked)
+	// Each frame is asked, since a parent hears late that the focus has gone to a frame in another process.
+	frames := locked(p.b, func() []*frame {
+		return firstFew(slices.DeleteFunc(p.main.subtreeLocked(), (*frame).isChallengeLocked), maxPickerFrames)
 	})
-	for _, child := range firstFew(children, maxPickerFrames) {
-		if picker := child.openPicker(ctx); picker != nil {
+	answers := make(chan *Picker, len(frames))
+	for _, f := range frames {
+		p.b.spawn(func() { answers <- f.document().openPicker(ctx) }, func() { answers <- nil })
+	}
+	for range frames {
+		if picker := <-answers; picker != nil {
+			// The popup takes this key, and the page does not see it.
+			p.session.Post(keyDown(knownChord("Escape")[0], 0))
 			return picker
 		}
 	}
 	return nil
+}
+
+func (d *document) openPicker(ctx context.Context) *Picker {
+	var found struct {
+		Picker
+		Node int
+	}
+	if err := d.run(ctx, &found, "openPicker"); err != nil || found.Node == 0 {
+		return nil
+	}
+	found.field = element{doc: d, node: found.Node}
+	return &found.Picker
 }
 
 // Pick chooses the option of a select that has this index.

@@ -42,7 +42,8 @@ func watch(t *testing.T, change func(*tools.Config)) watched {
 // holds waits until an expression is true in the live view.
 func (w watched) holds(expression string) {
 	w.person.T.Helper()
-	browsertest.Eventually(w.person.T, expression, func() bool { return script(w.person, "!!("+expression+")") == "true" })
+	isTrue := func() bool { return script(w.person, "!!("+expression+")") == "true" }
+	browsertest.Eventually(w.person.T, expression, isTrue)
 }
 
 func (w watched) sees(id, text string) {
@@ -61,7 +62,8 @@ func (w watched) press(role, name string) {
 func (w watched) shows(html string, red int) toolstest.Result {
 	w.person.T.Helper()
 	address := w.site.Page("/", fmt.Sprintf("<style>body { margin: 0; background: rgb(%d 255 255) } "+
-		"body > *, form > * { display: block; width: 300px; height: 100px; box-sizing: border-box }</style>%s", red, html))
+		"body > *, form > * { display: block; width: 300px; height: 100px; box-sizing: border-box }</style>",
+		red)+html)
 	result := w.agent.OK("navigate", args{"url": address, "returnSnapshot": true})
 	w.pictureIs(red)
 	return result
@@ -240,6 +242,7 @@ func testPopups(t *testing.T, w watched) {
 	w.person.OK("type_text", args{"target": `role=textbox[name="Your reply"]`, "text": "Ann"})
 	w.press("button", "OK")
 	told(t, w.site, "Ann")
+	w.holds("document.getElementById('dialog').hidden")
 	w.clickRow(1)
 	w.press("option", "Pike")
 	told(t, w.site, "Ann", "Piketrue")

@@ -2,11 +2,10 @@
 
 const MAX_PICKER_OPTIONS = 5000;
 
-/** @returns {{node?: number, kind?: string, options?: object[], focusInFrame?: boolean}} */
+/** @returns {{node?: number, kind?: string, options?: object[]}} */
 function openPicker() {
   const el = focusedElement();
   if (!el) return {};
-  if (/^(iframe|frame|object|embed)$/.test(el.localName)) return { focusInFrame: true };
   if (!CSS.supports('selector(:open)') || !matches(el, 'select:open, input:open')) return {};
   if (el instanceof HTMLInputElement) return { node: numberOf(el), kind: el.type };
   // A customised select draws its list in the page.

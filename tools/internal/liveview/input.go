@@ -43,6 +43,7 @@ func (t *takeOver) apply(ctx context.Context, c command) {
 		err = t.control.Traverse(ctx, page, c.Index)
 	case "dialog":
 		err = t.control.AnswerDialog(ctx, page, c.Accept, c.Text)
+		c.from.wake()
 	case "selectTab":
 		page.Select()
 	case "pick":

@@ -21,7 +21,7 @@ function pageScale() {
 /** @param {string} kind @param {Spot} at @param {object} [fields] */
 function sendMouse(kind, { clientX, clientY }, fields) {
   const box = byId('picture').getBoundingClientRect();
-  if (!isDriving() || state.dialog || box.width === 0) return;
+  if (!isDriving() || box.width === 0) return;
   const x = Math.round((clientX - box.left) * pageScale());
   const y = Math.round((clientY - box.top) * pageScale());
   send('mouse', { page: pictured.page, mouse: { kind, x, y, ...fields } });
