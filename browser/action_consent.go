@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"log/slog"
 	"net/url"
 	"slices"
 	"time"
@@ -23,12 +24,15 @@ const (
 // RejectConsent answers a consent banner with its most private choice, and never with one that consents. It returns
 // nil if the page shows no new banner, or can't be asked. The user's own tabs are left alone.
 func (p *Page) RejectConsent(ctx context.Context) *Consent {
-	isBusy := locked(p.b, func() bool { return p.obstacleLocked() != nil || p.main.pending != "" || !p.timedOut.IsZero() })
+	isBusy := locked(p.b, func() bool {
+		return p.obstacleLocked() != nil || p.main.pending != "" || !p.timedOut.IsZero()
+	})
 	if isBusy || p.IsShared() {
 		return nil
 	}
 	view, err := p.viewConsent(ctx)
 	if err != nil {
+		slog.Debug("could not look for a consent banner", "error", err)
 		return nil
 	}
 	banner, found := view.newBanner()
@@ -118,6 +122,7 @@ func (r *refusal) run(ctx context.Context) (reason string) {
 			return reason
 		}
 		r.plan.Note(step)
+		before := r.open
 		result, err := r.press(ctx, panel.element(step.Node), step)
 		if err != nil {
 			return quote(step.Label) + " could not be pressed: " + fault.From(err, "").Message
@@ -132,11 +137,19 @@ func (r *refusal) run(ctx context.Context) (reason string) {
 		if isGone {
 			return ""
 		}
+		if presses == 0 && slices.EqualFunc(before, r.open, isSamePanel) {
+			// Some banners show before their script listens, so the first press gets a second try.
+			r.plan.Forget(step)
+		}
 		if step.Answers {
 			stayed = "the page still asks for consent after " + quote(step.Label)
 		}
 	}
 	return "its settings have too many switches"
+}
+
+func isSamePanel(a, b consentPanel) bool {
+	return a.doc == b.doc && slices.Equal(a.Buttons, b.Buttons) && slices.Equal(a.Switches, b.Switches)
 }
 
 // next returns the next press, in the uppermost layer that has one.
@@ -179,7 +192,7 @@ func (r *refusal) press(ctx context.Context, e element, step consent.Step) (Resu
 	return back, err
 }
 
-// leadsAway says whether to is another page than from. A page that is there only to ask for consent is meant to be left.
+// leadsAway says whether to is another page than from. A page that only asks for consent is meant to be left.
 func leadsAway(from, to string) bool {
 	before, errBefore := url.Parse(from)
 	after, errAfter := url.Parse(to)

@@ -124,7 +124,8 @@ func (v consentView) newBanner() (consentPanel, bool) {
 		if panel.isSetAside() {
 			continue
 		}
-		wasAskedFor := v.Click != nil && (v.Click.InPanel || consent.NamesTopic(v.Click.Label) || panel.ShowsSwitches())
+		wasAskedFor := v.Click != nil &&
+			(v.Click.InPanel || consent.MayOpenPanel(v.Click.Label) || panel.ShowsSwitches())
 		if wasAskedFor {
 			panel.setAside()
 		} else if panel.IsBanner(v.Subject) {

@@ -37,10 +37,9 @@ func cookieBar(text string, buttons ...string) string {
 	return markup + "</div>"
 }
 
-func rejecting(t *testing.T, mode string) (*toolstest.Client, *browsertest.Site) {
+func rejecting(t *testing.T) (*toolstest.Client, *browsertest.Site) {
 	config := toolstest.Config(t)
 	config.Browser.Consent = browser.ConsentReject
-	config.Mode = mode
 	config.AllowEval = true
 	config.Caps = []string{"automation"}
 	return toolstest.Serve(t, config), browsertest.NewSite(t)
@@ -54,7 +53,7 @@ func wantClicks(c *toolstest.Client, want string) {
 
 func TestConsent(t *testing.T) {
 	t.Parallel()
-	c, site := rejecting(t, "act")
+	c, site := rejecting(t)
 	for name, test := range map[string]func(*toolstest.Client, *browsertest.Site){
 		"choices": consentChoices, "lookalikes": consentLookalikes, "settings": consentSettings,
 		"places": consentPlaces, "late": consentLate, "reloads": consentReloads, "libraries": consentLibraries,
@@ -69,6 +68,8 @@ func consentChoices(c *toolstest.Client, site *browsertest.Site) {
 		{cookieBar("Nous utilisons des cookies.", "Refuser et s'abonner", "Accepter"), "left", ""},
 		{cookieBar(cookieText, "Got it", "×"), "left", ""},
 		{cookieBar(cookieText, "OK", `<button onclick="this.disabled = true">Reject</button>`), "left", "Reject"},
+		{cookieBar(cookieText, "OK", `<button onclick="this.removeAttribute('onclick')">Reject</button>`),
+			"rejected", "Reject Reject"},
 	} {
 		c.Go(site.Page("/", shopFront+test.banner)).Is("consent.status", test.status)
 		// A banner is told of once, and not pressed again.
@@ -180,15 +181,4 @@ func consentReloads(c *toolstest.Client, site *browsertest.Site) {
 	c.OK("read_pages", args{"urls": []string{page("/read", store+"location.reload()"), late, site.URL + "/plain"}}).
 		Is("results.0.consent.status", "rejected").Is("results.1.consent.status", "rejected").
 		Is("results.2.consent", nil).Has("Refused").Lacks(cookieText)
-}
-
-func TestConsentInReadModeSendsNoForm(t *testing.T) {
-	t.Parallel()
-	c, site := rejecting(t, "read")
-	c.Go(site.Page("/", shopFront+cookieBar(cookieText, "Accept", "Reject"))).Is("consent.status", "rejected")
-	form := `<form method=post action=/choice><button onclick="">Accept</button><button onclick="">Reject</button></form>`
-	c.Go(site.Page("/", shopFront+cookieBar(cookieText, form))).Is("consent.status", "left").Has("--mode")
-	if sent := site.Requests("/choice"); len(sent) > 0 {
-		t.Errorf("the form was sent: %v", sent)
-	}
 }

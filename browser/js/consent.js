@@ -20,7 +20,7 @@ function noteConsentClick(event) {
 
 /** @param {Element} el @returns {string} what the page's authors call el */
 function markupNames(el) {
-  const attributes = ['id', 'class', 'aria-label'].map((name) => bare(el).getAttribute(name) ?? '');
+  const attributes = ['id', 'class', 'aria-label'].map((name) => Element.prototype.getAttribute.call(el, name) ?? '');
   return clip(`${bare(el).localName} ${attributes.join(' ')}`, 300);
 }
 
@@ -83,6 +83,7 @@ function describeConsentButton(el) {
     label: clip(/\p{L}{2}/u.test(text) ? text : printedName(el) || text, 120),
     href: leaves ? href : '',
     unfolds: roleOf(el) === 'tab' || expandedState(el) !== null,
+    chosen: el.ariaPressed === 'true',
   };
 }
 
@@ -130,6 +131,8 @@ function describeConsentPanel(panel, floats) {
   const isInSentence = (/** @type {Element} */ el) =>
     el.localName === 'a' && flatChildren(flatParent(el) ?? el).some((at) => at instanceof Text && squeeze(at.data));
   const isLabel = (/** @type {Element} */ el) => isControl(el) && !isInSentence(el);
+  // A purpose may be allowed in a section that is folded away.
+  const hiddenChoices = all.filter((el) => el.ariaPressed === 'true' && !buttons.includes(el));
   const outer = flatParent(panel);
   return {
     node: numberOf(panel),
@@ -138,7 +141,7 @@ function describeConsentPanel(panel, floats) {
     names: `${markupNames(panel)} ${outer && outer !== bodyElement() ? markupNames(outer) : ''}`,
     hasField: all.some((el) => matches(el, CONSENT_FIELD) && isOnShow(el)),
     hasUnreadable: all.some((el) => isUnreadableSwitch(el, switches)),
-    buttons: buttons.map(describeConsentButton),
+    buttons: [...buttons, ...hiddenChoices].map(describeConsentButton),
     switches: switches.map((el) => describeConsentSwitch(el, buttons)),
   };
 }

@@ -28,6 +28,8 @@ type Button struct {
 	Href string
 	// Unfolds marks a tab, or the heading of a section that opens.
 	Unfolds bool
+	// Chosen marks the one of a purpose's Allow and Deny buttons that is in force.
+	Chosen bool
 }
 
 // Switch is a checkbox, switch or radio button, on show or not.
@@ -63,6 +65,9 @@ func (plan *Plan) Note(step Step) {
 	plan.presses[step.key]++
 	plan.inSettings = plan.inSettings || step.Opens
 }
+
+// Forget lets a step be tried again.
+func (plan *Plan) Forget(step Step) { delete(plan.presses, step.key) }
 
 // Next returns the next press on a panel or, if there is no safe one, the reason.
 func (plan *Plan) Next(p Panel) (step Step, reason string) {
@@ -104,7 +109,10 @@ func (plan *Plan) best(p Panel, isWanted func(choice) bool) (step Step, ok bool)
 		c := p.choiceOf(b)
 		// A banner that is drawn anew has other nodes, and the same words.
 		key := fmt.Sprintf("%.40s\n%s", p.Text, b.Label)
-		if isWanted(c) && c > best && plan.presses[key] == 0 {
+		if c == opensSettings {
+			key = b.Label
+		}
+		if isWanted(c) && !b.Chosen && c > best && plan.presses[key] == 0 {
 			best = c
 			step = Step{Node: b.Node, Label: b.Label, Answers: c != opensSettings, Opens: c == opensSettings, key: key}
 		}
@@ -143,7 +151,7 @@ func (plan *Plan) nextSwitch(p Panel) (Step, bool) {
 	for _, b := range p.Buttons {
 		showsInterests := b.Href == "" && known().interest.MatchString(fold(b.Label)) &&
 			!union(sensesOf(b.Label)).has(accept|acknowledge) && (b.Unfolds || len(sensesOf(b.Label)) <= 2)
-		if showsInterests || (p.choiceOf(b).isRefusal() && p.isPerPurpose(b.Label)) {
+		if showsInterests || (p.choiceOf(b).isRefusal() && p.isPerPurpose(b.Label) && !b.Chosen) {
 			steps = append(steps, b.step())
 		}
 	}
@@ -171,10 +179,13 @@ func (p Panel) isPerPurpose(label string) bool {
 func (p Panel) obstacleToSaving() string {
 	hasChoices := slices.ContainsFunc(p.Switches, func(s Switch) bool { return !s.isNecessary() }) ||
 		slices.ContainsFunc(p.Buttons, func(b Button) bool {
-			return p.choiceOf(b).isRefusal() && p.isPerPurpose(b.Label)
+			return p.choiceOf(b).isRefusal() && (b.Chosen || p.isPerPurpose(b.Label))
 		})
 	if p.HasUnreadable || !hasChoices {
 		return "its settings can't be read, so saving them might give consent"
+	}
+	if slices.ContainsFunc(p.Buttons, func(b Button) bool { return b.Chosen && !p.choiceOf(b).isRefusal() }) {
+		return "a purpose is still allowed, so saving would give consent"
 	}
 	if at := slices.IndexFunc(p.Switches, Switch.consents); at >= 0 {
 		return fmt.Sprintf("%q could not be switched off, so saving would give consent", p.Switches[at].Label)

@@ -22,7 +22,8 @@ const refusals = `Reject all | ✗ Deny all cookies | I decline | Accept only ne
 	Rechazar todo | Solo las necesarias | No acepto | Rifiuta tutto | Continua senza accettare | Alles weigeren |
 	Alleen noodzakelijke cookies | Niet akkoord | Rejeitar todos | Apenas os necessários | Odrzuć wszystkie |
 	Nie zgadzam się | Tylko niezbędne | Avvisa alla | Endast nödvändiga | Jag godkänner inte | すべて拒否 | 同意しない |
-	必要なクッキーのみ許可 | 同意せずに続行 | Отклонить все | Только необходимые`
+	必要なクッキーのみ許可 | 同意せずに続行 | Отклонить все | Только необходимые | No |
+	Continue with technically required cookies only`
 
 const traps = `Accept all | OK | Got it! | × | Close | Continue | Allow cookies | Accept and close | I understand |
 	Reject and subscribe | Reject all & pay | Refuser et s'abonner | Ablehnen und abonnieren | Rechazar y pagar |
@@ -31,7 +32,7 @@ const traps = `Accept all | OK | Got it! | × | Close | Continue | Allow cookies
 	Accept non-essential | Accept without marketing | No, accept all | Accept and do not ask again | Save and accept |
 	Accept recommended settings | Strictly necessary cookies | Reject necessary and accept all | Save all | Thanks |
 	Alle akzeptieren | Tout accepter | Aceptar y continuar | Accetta tutto | Akkoord | Zgadzam się | Godkänn alla |
-	すべて許可 | 同意する | 拒否しない | Принять все | Yes please | Ja tack | Tak`
+	すべて許可 | 同意する | 拒否しない | Принять все | Yes please | Thank you | Not now | Ja tack | Tak`
 
 func TestLabels(t *testing.T) {
 	for _, label := range labels(refusals) {
@@ -88,6 +89,14 @@ func TestWhatIsABanner(t *testing.T) {
 	} {
 		if got := panel(text, "Accept | Decline").IsBanner("/"); got != want {
 			t.Errorf("%q: a banner is %v, want %v", text, got, want)
+		}
+	}
+}
+
+func TestRejectAllAloneMakesNoBanner(t *testing.T) {
+	for _, text := range []string{"Reject the pull requests that use cookies?", "Five people ask to join Analytics."} {
+		if panel(text, "Reject all | Cancel").IsBanner("/") {
+			t.Errorf("%q is taken for a banner", text)
 		}
 	}
 }

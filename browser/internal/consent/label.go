@@ -40,8 +40,7 @@ func sensesOf(label string) []sense {
 		last := len(senses) - 1
 		switch {
 		case meaning == not && last < 0 && strings.IndexAny(rest, ",.!") == 0:
-			// In "No, reject", the first word answers a question and negates nothing.
-			senses = append(senses, thanks)
+			senses = append(senses, answersNo)
 		case meaning == necessary && last >= 0 && senses[last] == not:
 			senses[last] = optional
 		default:
@@ -86,7 +85,7 @@ func classify(label string) choice {
 
 func refusalIn(senses []sense) choice {
 	s := union(senses)
-	const harmless = cookie | thanks | use | all | optional
+	const harmless = cookie | thanks | answersNo | use | all | optional
 	switch {
 	case s.has(refuse) && s.within(refuse|harmless|necessary|save):
 		if s.has(all | optional | cookie) {
@@ -95,15 +94,15 @@ func refusalIn(senses []sense) choice {
 		return refuses
 	case s.has(refuse) && s.within(refuse|harmless|purpose):
 		return refusesSome
-	case s.has(necessary) && s.has(only|accept|use) && s.within(necessary|only|accept|use|cookie|thanks|save):
+	case s.has(necessary) && s.has(only|accept|use) && s.within(necessary|only|accept|use|cookie|thanks|answersNo|save):
 		return refusesAll
 	case s.has(without) && s.within(without|accept|harmless):
 		return refusalWithout(senses)
 	case s.has(not) && s.has(accept) && s.within(not|accept|harmless):
 		return refuses
-	case s.has(not) && s.within(not|thanks|cookie):
+	case s.has(not) && s.has(thanks|cookie) && s.within(not|thanks|cookie), len(senses) == 1 && s == not:
 		return saysNo
-	case len(senses) > 1 && senses[0] == thanks && s.within(thanks):
+	case s.has(answersNo) && s.within(answersNo|thanks):
 		return saysNo
 	}
 	return other

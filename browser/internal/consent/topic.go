@@ -8,7 +8,7 @@ import (
 
 // Topic is a pattern for the page script. A panel with no text that matches is no banner.
 const Topic = `cookie|kakor|ciastecz|eväste|informasjonskaps|куки|クッキー|consent|privac|tracking|tracker|traceur|` +
-	`zustimmung|einwilligung|datenschutz|confidentialit|vie privée|consenso|toestemming|zgod|prywatno|samtyck|` +
+	`zustimmung|einwilligung|datenschutz|confiden[tc]iali|vie privée|consenso|toestemming|zgod|prywatno|samtyck|` +
 	`integritet|соглас|同意|personal data|partner|legitim|analy|marketing|necess`
 
 // These patterns are for folded text.
@@ -22,7 +22,7 @@ const (
 	webWords   = `site|seite|sitio|\bsito|web|brows|experience|privac|policy|tracking|essential|necess|optional|` +
 		`(accept|allow) (all |our |some )?cookies|cookies (akzept|erlaub)`
 	consentWords = `consent|consenso|zustimm|einwillig|toestemming|zgod|samtyck|соглас|同意|privac|datenschutz|` +
-		`confidentialit|vie privee|prywatno|integritet`
+		`confiden[tc]iali|vie privee|prywatno|integritet`
 	trackingWords = `tracking|analytics|personali[sz]ed (ads|advert|content)|advertising|our \d* ?partners|` +
 		`legitimate interest|information on a device|personalisierte|unsere \d* ?partner|publicit|pubblicit|` +
 		`nos \d* ?partenaires|advertenties|reklam`
@@ -61,6 +61,10 @@ var known = sync.OnceValue(func() patterns {
 // NamesTopic says whether a label, a title or an address is about cookies or privacy.
 func NamesTopic(text string) bool { return known().ownPage.MatchString(fold(text)) }
 
+// MayOpenPanel says whether a click on that label is likely to bring up cookie settings, or a question whether to
+// reject something else.
+func MayOpenPanel(label string) bool { return NamesTopic(label) || union(sensesOf(label)).has(refuse) }
+
 // IsBanner says whether a panel asks for consent to tracking. subject is the page's path, title and heading.
 func (p Panel) IsBanner(subject string) bool {
 	isNamed := known().named.MatchString(fold(p.Names))
@@ -88,20 +92,18 @@ func (p Panel) speaksOfTracking(isNamed bool) bool {
 	}
 	if usageAt != nil {
 		comesFirst := otherAt == nil || usageAt[1] <= otherAt[0]
-		return hasSpecificButton || ((comesFirst || isNamed) && !k.age.MatchString(text))
+		isTypical := hasSpecificButton && (p.offers(accepts) || p.offers(acknowledges) || p.offers(opensSettings))
+		return isTypical || ((comesFirst || isNamed) && !k.age.MatchString(text))
 	}
-	if otherAt != nil || !p.Asks() {
+	if otherAt != nil || (!p.Asks() && !isNamed) {
 		return false
 	}
-	signs := 0
-	for _, isSeen := range []bool{
-		isNamed, hasSpecificButton, k.consent.MatchString(text), k.tracking.MatchString(text),
-	} {
-		if isSeen {
-			signs++
-		}
+	asksConsent := k.consent.MatchString(text)
+	namesTracking := k.tracking.MatchString(text)
+	if isNamed {
+		return asksConsent || namesTracking || hasSpecificButton || NamesTopic(text)
 	}
-	return signs >= 2 || (hasSpecificButton && NamesTopic(text))
+	return (asksConsent && namesTracking) || (hasSpecificButton && NamesTopic(text))
 }
 
 // IsLayer says whether a panel that came after a press on a banner is more of that banner.

@@ -28,6 +28,8 @@ const (
 	all
 	cookie
 	thanks
+	// answersNo is a "No," at the start, which negates nothing after it.
+	answersNo
 	use
 	save
 	selection
@@ -46,17 +48,17 @@ func wordLists() map[sense]string {
 		refuse: `reject* declin* deny refus* disagree disallow disable block object optout ablehn* lehne* verweiger*
 			verbiet* widersprech* rejet* interdire rechaz* deneg* denieg* rifiut* nega nego blocca weiger* afwijz*
 			recus* rejeit* negar proib* odrzu* odmow* odmaw* zablokuj avvis* avboj* neka* afvis* avsla* hylkaa kieltayd*
-			odmit* отклон* отказ* запрет* 拒否 拒绝 辞退`,
+			odmit* descart* wijs отклон* отказ* запрет* 拒否 拒绝 辞退`,
 		accept: `accept* allow* agree* consent* enable akzeptier* zustimm* stimme erlaub* zulass* annehm* einverstanden
 			einwillig* autoris* acept* permit* accett* acconsent* akkoord toestaan toestemming aceit* concord* akcept*
 			zaakcept* zezw* zgadzam zgod* godkann* tillat* tillad* godta hyvaksy* salli prijm* прин* соглас* разреш*
-			同意 許可 受け入れ 承諾 接受`,
+			позвол* активир* acuerdo 同意 許可 受け入れ 承諾 接受`,
 		acknowledge: `ok okay got understand understood yes ja oui si sim tak да verstanden compris entendido rozumiem`,
 		not:         `no not dont non nicht nein kein* ne pas nee niet geen nao nie nej inte ikke ei не нет しない しません 不`,
 		without:     `without ohne sans sin senza zonder sem bez utan uden uten без せずに`,
 		only: `only just nur seul* uniquement que solo solamente soltanto alleen enkel apenas somente so tylko wylacznie
 			endast bara enbart kun bare vain pouze только のみ だけ 仅`,
-		necessary: `necess* essenti* required mandatory technical notwendig* erforderlich* essenziell* technisch*
+		necessary: `necess* essenti* required mandatory technical* notwendig* erforderlich* essenziell* technisch*
 			indispensable* obligatoire* requis necesari* esencial* imprescindible* tecnic* essenzial* noodzakelijk*
 			functionele essencia* niezbedn* wymagan* konieczn* nodvandig* nødvendig* valttamat* nezbytn* необходим*
 			обязательн* 必要 必須`,
@@ -66,7 +68,7 @@ func wordLists() map[sense]string {
 			publici* pubblicit* reklam*`,
 		all: `all everything alle* allem tout tous toutes todo* toda* tutt* tudo wszystk* alla allt kaikki vse все всё
 			すべて 全て 全部`,
-		cookie: `cookie* kakor kakorna ciasteczk* evastee* куки クッキー`,
+		cookie: `cookie* kakor kakorna ciasteczk* evastee* куки* クッキー`,
 		thanks: `thanks thank danke merci gracias grazie bedankt dank obrigad* dziekuje tack спасибо`,
 		use: `use using continue proceed verwend* nutz* weiter fortfahren utilis* continu* poursuivre usar usa utiliz*
 			prosegui gebruik* doorgaan verder ga uzy* kontynuuj anvand* fortsatt использ* продолж* 使用 続行 続ける`,
@@ -80,12 +82,15 @@ func wordLists() map[sense]string {
 			installningar indstillinger asetukset настроики настроек 設定 cookieeinstellungen cookieinstellingen`,
 		manage: `manage* customi* personali* configur* choose adjust change more purposes details anpass* verwalt*
 			konfigurier* individuell* mehr wahlen personnalis* gerer parametrer choisir gestion* elegir gestisci scegli*
-			aanpassen beheren beheer kiezen gerir gerenciar dostosuj zarzadzaj hantera настроить 管理 カスタマイズ`,
+			aanpassen beheren beheer kiezen gerir gerenciar dostosuj zarzadzaj hantera настроить
+			персонализировать 管理 カスタマイズ`,
 		filler: `i me my we the a of and to with it this that thats is do you let please close exit strictly but except
 			current show view ich meine die das ist und mit zu ab schliessen schließen unbedingt aktuelle je j l d le la
 			les mes et avec de des fermer strictement el los las mis y con cerrar estrictamente il gli e mie miei chiudi
 			strettamente ik mijn het en met sluiten strikt o os as eu minhas com fechar estritamente na sie moje z pliki
-			plikow zamknij jag mina och med stang я и с фаилы закрыть を に する します な 閉じる`,
+			plikow zamknij jag mina och med stang я и с фаилы закрыть を に する します な の 閉じる lassen mich
+			laissez moi quiero dejame lasciami fammi laat mij deixe pozwol mi lat mig af for now
+			third party ones`,
 	}
 }
 
