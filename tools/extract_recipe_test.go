@@ -110,6 +110,8 @@ func TestProposedRecipesRun(t *testing.T) {
 		return html
 	}
 	menu := `<div><ul>` + repeat(30, `<li><a href="/c#">Category #</a>`) + `</ul></div>`
+	footer := `<div>` + repeat(5, `<div><h4>Part #</h4><ul>`+
+		`<li><a href="/a#">About #</a><li><a href="/b#">Jobs #</a><li><a href="/c#">Press #</a></ul></div>`) + `</div>`
 	card := `<div class="css-1x9k2 Card_root__a8Zk1"><img src="/#.png"><h3><a href="/p#">Next lamp #</a></h3>` +
 		`<span class="sc-bdVaJa kXyZab">$#.50</span><button>Add to cart</button></div>`
 	for name, page := range map[string]struct {
@@ -130,8 +132,35 @@ func TestProposedRecipesRun(t *testing.T) {
 			count: 4,
 			first: args{"order_no": "A1", "url": site.URL + "/o1", "ship_to": "Town 1"},
 		},
+		"totals": {
+			html: `<table><tr><td><b>Stop</b><td><b>Fare</b>` + repeat(4, `<tr><td>Town #<td>#0`) +
+				`<tr><td colspan=2>4 stops</table>`,
+			next:  `<a href="?p=2" rel=next>2</a>`,
+			count: 4,
+			first: args{"stop": "Town 1", "fare": "10"},
+		},
+		"split": {
+			html: `<table>` + repeat(4, `<tr class=story><td class=rank>#.<td class=title>Town #`+
+				`<tr><td><td class=score>#0 points<tr class=spacer>`) + `</table>`,
+			next:  `<a href="?p=2" rel=next>More</a>`,
+			count: 4,
+			first: args{"rank": "1.", "title": "Town 1", "score": "10 points"},
+		},
+		"stripes": {
+			html: `<main><ul>` +
+				repeat(20, `<li class=dark>Town # in the north<li class=pale>Town # in the south`) + `</ul></main>`,
+			next:  `<a href="?p=2" rel=next>2</a>`,
+			count: 40,
+			first: args{"text": "Town 1 in the north"},
+		},
+		"terms": {
+			html:  `<dl>` + repeat(4, `<dt>Town #<dd>It has # bridges.`) + `</dl>`,
+			next:  `<a href="?p=2" rel=next>2</a>`,
+			count: 4,
+			first: args{"title": "Town 1", "description": "It has 1 bridges."},
+		},
 	} {
-		c.Go(site.Page("/"+name, menu+page.html+page.next))
+		c.Go(site.Page("/"+name, menu+page.html+page.next+footer))
 		proposed := c.OK("extract", nil).Is("rowCount", page.count).Is("sample.0", page.first).
 			Lacks("css-", "a8Zk1", "sc-", "kXyZab")
 		recipe := proposed.Get("recipe").Val().(map[string]any)
@@ -140,6 +169,7 @@ func TestProposedRecipesRun(t *testing.T) {
 		site.Page("/"+name, second+page.next)
 		c.OK("extract", recipe).Is("rows.0", page.first).Is("pages", 2)
 	}
-	c.Go(site.Page("/article", menu+`<article><h1>News</h1>`+repeat(9, "<p>"+strings.Repeat("Prose # runs on. ", 9))))
+	prose := repeat(9, "<p>"+strings.Repeat("Prose # runs on. ", 9))
+	c.Go(site.Page("/article", menu+`<article><h1>News</h1>`+prose+`</article>`+footer))
 	c.Fails("extract", nil, "not_found", "not_started").Has("no repeated list")
 }

@@ -1,7 +1,8 @@
 // The fields of a proposed recipe.
 
-/** A place in a row that holds a value. `key` is the same for that place in each row.
- * @typedef {{key: string, el: Element, attr: string, value: string}} Slot */
+/** A place in a row that holds a value. `key` is the same for that place in each row. `part` is 0 within the row's
+ * own element, and otherwise says in which of the siblings after it.
+ * @typedef {{key: string, part: number, el: Element, attr: string, value: string}} Slot */
 /** One place in all rows: for each row, its slots there. @typedef {Slot[][]} SlotColumn */
 /** @typedef {{name: string, selector: string, attr: string, all: boolean, required?: boolean}} ProposedField */
 
@@ -10,8 +11,9 @@ const MAX_ROW_SLOTS = 80;
 const CELLS = 'td, th, [role=cell], [role=gridcell], [role=rowheader]';
 const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading]';
 
-/** The places in a row that hold a text, a link or a picture. @param {Element} row @returns {Slot[]} */
-function slotsOf(row) {
+/** The places in a part of a row that hold a text, a link or a picture.
+ * @param {Element} root @param {number} part @returns {Slot[]} */
+function slotsOf(root, part) {
   /** @type {Slot[]} */
   const slots = [];
   /** @param {Element} el @param {string} key @param {boolean} isRead whether an ancestor's slot has its text */
@@ -20,19 +22,19 @@ function slotsOf(row) {
     const children = flatChildren(el);
     const hasOwnText = children.some((child) => child instanceof Text && child.data.trim());
     const isWhole = matches(el, `${CELLS}, ${HEADINGS}`);
-    const standsOut = !isRead || matches(el, 'time') || hooksOf(el).length > 0;
+    const standsOut = !isRead || matches(el, 'time, [class*=title i] > a') || hooksOf(el).length > 0;
     const text = isWhole || (hasOwnText && standsOut) ? squeeze(flatText(el, 400)) : '';
-    if (/[\p{L}\p{N}★]/u.test(text)) slots.push({ key, el, attr: '', value: text });
+    if (/[\p{L}\p{N}★]/u.test(text)) slots.push({ key, part, el, attr: '', value: text });
     const link = el instanceof HTMLAnchorElement ? (el.getAttribute('href') ?? '') : '';
-    if (!/^(#?$|javascript:)/.test(link)) slots.push({ key: `${key}@href`, el, attr: 'href', value: link });
+    if (!/^(#?$|javascript:)/.test(link)) slots.push({ key: `${key}@href`, part, el, attr: 'href', value: link });
     const picture = el instanceof HTMLImageElement ? imageAddress(el) : '';
-    if (picture) slots.push({ key: `${key}@src`, el, attr: 'src', value: picture });
+    if (picture) slots.push({ key: `${key}@src`, part, el, attr: 'src', value: picture });
     for (const child of children.filter((node) => node instanceof Element)) {
       const step = matches(child, CELLS) ? positionCss(child) : kindCss(child);
       visit(child, `${key}>${step}`, isRead || text !== '');
     }
   };
-  visit(row, '', false);
+  visit(root, String(part), false);
   return slots;
 }
 
@@ -65,9 +67,20 @@ function coverageOf(column) {
   return column.filter((slots) => slots.length).length / column.length;
 }
 
-/** A selector that finds just this column's elements in each row, or null.
- * @param {SlotColumn} column @param {Element[]} rows @returns {string | null} */
+/** A selector that leads from each row to just this column's elements, or null.
+ * @param {SlotColumn} column @param {Element[][]} rows each row's parts @returns {string | null} */
 function columnSelector(column, rows) {
+  const { part } = column.flat()[0];
+  const roots = rows.map((parts) => parts[part]);
+  const within = selectorWithin(column, roots);
+  if (!part || within === null) return within;
+  // The tag keeps a row that lacks this part from reading the next row's heading.
+  const sibling = `xpath=following-sibling::*[${part}][self::${roots[0].localName}]`;
+  return within ? `${sibling} >> ${within}` : sibling;
+}
+
+/** @param {SlotColumn} column @param {Element[]} rows @returns {string | null} */
+function selectorWithin(column, rows) {
   const at = column.findIndex((slots) => slots.length);
   const { el } = column[at][0];
   if (el === rows[at]) return '';
@@ -98,12 +111,23 @@ function columnSelector(column, rows) {
   return candidates.find(fits) ?? null;
 }
 
+/** Whether a row names a table's columns: by its markup, or as the only one that is all in bold.
+ * @param {Element} el @returns {boolean} */
+function isHeadingRow(el) {
+  if (matches(el, 'tr:not(:has(td)), thead > *, [role=row]:has([role=columnheader])')) return true;
+  const isBold = (/** @type {Element} */ row) =>
+    [...row.children].every(
+      (cell) => squeeze(cell.querySelector('b, strong')?.textContent) === squeeze(cell.textContent),
+    );
+  return matches(el, 'tr:first-child') && !!el.nextElementSibling && isBold(el) && !isBold(el.nextElementSibling);
+}
+
 /** The heading of a table's column, or ''. @param {Element} el @returns {string} */
 function columnHeading(el) {
   const cell = flatClosest(el, (at) => matches(at, CELLS));
   const table = flatClosest(cell, (at) => matches(at, 'table, [role=table], [role=grid]'));
-  const first = table?.querySelector('thead th, thead td, tr:not(:has(td)) > th, [role=columnheader]');
-  const headings = [...(first?.parentElement?.children ?? [])];
+  const headingRow = [...(table?.querySelectorAll('tr, [role=row]') ?? [])].slice(0, 3).find(isHeadingRow);
+  const headings = [...(headingRow?.children ?? [])];
   const cells = [...(cell?.parentElement?.children ?? [])];
   return cell && headings.length === cells.length ? squeeze(renderedText(headings[cells.indexOf(cell)])) : '';
 }
@@ -115,7 +139,7 @@ function wordsOfHooks(el, row) {
   const looks = /^(muted|small|bold|light|primary|secondary|grey|gray|left|right)$/i;
   const rowWords = hooksOf(row).flatMap((hook) => hook.words.toLowerCase().split(/[-_]+/));
   for (const holder of [el, ...ancestorsOf(el).slice(0, 2)]) {
-    if (holder === row) break;
+    if (holder === row || flatContains(holder, row)) break;
     for (const hook of hooksOf(holder)) {
       const words = (hook.words.split('__').at(-1) ?? '').split(/[-_ ]+|(?<=[a-z])(?=[A-Z])/);
       const telling = words.filter(
@@ -127,19 +151,20 @@ function wordsOfHooks(el, row) {
   return '';
 }
 
-/** @param {SlotColumn} column @param {Element[]} rows @returns {string} its name in words, or '' if nothing tells */
+/** @param {SlotColumn} column @param {Element[][]} rows @returns {string} its name in words, or '' if nothing tells */
 function wordsOfColumn(column, rows) {
   const slots = column.flat();
   const { el, attr } = slots[0];
-  const row = rows[column.findIndex((inRow) => inRow.length)];
+  const parts = rows[column.findIndex((inRow) => inRow.length)];
   const mostly = (/** @type {RegExp} */ pattern) =>
     slots.filter((slot) => pattern.test(slot.value)).length > slots.length * 0.6;
   const heading = columnHeading(el);
   if (attr === 'src') return heading || 'image';
-  const words = heading || wordsOfHooks(el, row);
+  const words = heading || wordsOfHooks(el, parts[0]);
   if (attr) return `${words || 'link'} url`;
   if (heading || hooksOf(el).some((hook) => /^\[itemprop/.test(hook.css))) return words;
-  if (matches(el, HEADINGS)) return 'title';
+  if (matches(el, `${HEADINGS}, dt`)) return 'title';
+  if (!words && matches(el, 'dd')) return 'description';
   if (mostly(/^\d+\.$/)) return 'rank';
   const isPrice = mostly(/^\D{0,8}(\p{Sc} ?\d[\d., ]*|\d[\d., ]*(\p{Sc}|kr|zł|CHF|EUR|USD))\D{0,8}$/u);
   if (isPrice && (!words || /^price/i.test(words))) return 'price';
@@ -193,9 +218,10 @@ function tellingColumns(columns) {
   });
 }
 
-/** @param {Element[]} rows @returns {ProposedField[]} */
+/** @param {Element[][]} rows each row's parts @returns {ProposedField[]} */
 function proposeFields(rows) {
-  const columns = tellingColumns(slotColumns(rows.map(slotsOf))).filter((c) => columnSelector(c, rows) !== null);
+  const slots = rows.map((parts) => parts.flatMap(slotsOf));
+  const columns = tellingColumns(slotColumns(slots)).filter((column) => columnSelector(column, rows) !== null);
   const mainLink = mainLinkOf(columns);
   const names = columns.map((column) => (column === mainLink ? 'url' : wordsOfColumn(column, rows)));
   if (!names.some((name) => /^(title|name)$/i.test(name))) {

@@ -21,10 +21,11 @@ function isStyleClass(name) {
   const state =
     /^(is-|has-|js-|gt-|u-)|--|^(active|selected|current|disabled|open|odd|even|alt|first|last|hidden|visible)$/;
   const word = /^(ui|flex|grid|block|inline|relative|absolute|group|truncate|clearfix|border|rounded|shadow|nowrap)$/;
+  const lettering = /^(uppercase|lowercase|capitalize|italic|underline|antialiased)$/;
   const prefix = /^([mp][xytblrse]?|[whd]|min|max|gap|bg|font|items|justify|align|self|float|pull|border|rounded)-/;
   const utility = /^(shadow|overflow|leading|tracking|object|cursor|whitespace|space|transition|col|inline)-/;
   const valued = /^(text|flex)-(xs|sm|base|lg|xl|left|right|center|muted|white|black|col|row|wrap|none|nowrap)$/;
-  return [state, word, prefix, utility, valued].some((pattern) => pattern.test(name));
+  return [state, word, lettering, prefix, utility, valued].some((pattern) => pattern.test(name));
 }
 
 /** @param {string} name @returns {Hook[]} */
