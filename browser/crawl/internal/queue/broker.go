@@ -15,8 +15,13 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wait"
 )
 
-// maxPulls bounds the slots of a whole fleet.
-const maxPulls = 1 << 16
+const (
+	// maxPulls bounds the slots of a whole fleet.
+	maxPulls = 1 << 16
+	// jetStreamRetries is how often a broker that denies having JetStream is asked again. One that loads an account at
+	// its first connection denies it to a second that comes meanwhile.
+	jetStreamRetries = 4
+)
 
 // broker is a connection that comes back by itself.
 type broker struct {
@@ -35,15 +40,18 @@ func connect(ctx context.Context, config Config, patience time.Duration) (*broke
 	}
 	b := &broker{Config: config, name: name}
 	began := time.Now()
+	denials := 0
 	for attempt := 0; ; attempt++ {
 		err := b.open(ctx)
 		if err == nil {
 			return b, nil
 		}
-		if !isAbsence(err) || (patience > 0 && time.Since(began) > patience) {
+		switch {
+		case lacksJetStream(err) && denials < jetStreamRetries:
+			denials++
+		case !isAbsence(err) || (patience > 0 && time.Since(began) > patience):
 			return nil, b.explain(err)
-		}
-		if attempt%60 == 0 {
+		case attempt%60 == 0:
 			slog.Warn("Waiting for the broker, which can't be reached", "broker", name, "error", err)
 		}
 		if err := wait.Pause(ctx, b.beats(1)/2); err != nil {
@@ -114,10 +122,15 @@ func isAbsence(err error) bool {
 		errors.Is(err, nats.ErrTimeout) || errors.As(err, new(*net.DNSError))
 }
 
+func lacksJetStream(err error) bool {
+	return errors.Is(err, jetstream.ErrJetStreamNotEnabled) ||
+		errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount)
+}
+
 func (b *broker) explain(err error) error {
 	advice := "Check --queue, and the files of --queue-creds, --queue-ca, --queue-cert and --queue-key"
 	switch {
-	case errors.Is(err, jetstream.ErrJetStreamNotEnabled), errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount):
+	case lacksJetStream(err):
 		return fmt.Errorf(
 			"the broker at %s has no JetStream. Start nats-server with -js, and allow it for this account", b.name)
 	case errors.Is(err, nats.ErrAuthorization), errors.Is(err, nats.ErrAuthExpired):
