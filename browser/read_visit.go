@@ -51,10 +51,18 @@ func (p *Page) AsksPassword(ctx context.Context) (bool, error) {
 	return shown, err
 }
 
-// CanonicalLink returns the address that the main frame names as its own, or "".
+// CanonicalLink returns the address that the main frame names as its own, in its markup or its Link header, or "".
 func (p *Page) CanonicalLink(ctx context.Context) (string, error) {
 	var address string
-	err := p.read(ctx, "", func(d *document) error { return d.run(ctx, &address, "canonicalLink") })
+	err := p.read(ctx, "", func(d *document) error {
+		fromHeader := locked(p.b, func() string {
+			if d.request == nil {
+				return ""
+			}
+			return d.request.Canonical
+		})
+		return d.run(ctx, &address, "canonicalLink", fromHeader)
+	})
 	return address, err
 }
 

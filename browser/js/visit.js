@@ -24,10 +24,11 @@ function linkLabel(link) {
   return squeeze(given || link.querySelector('img')?.alt);
 }
 
-/** @returns {string} the absolute address that the page names as its own, or nothing */
-function canonicalLink() {
+/** @param {string} fromHeader the address in the Link header, or nothing @returns {string} */
+function canonicalLink(fromHeader) {
   const link = document.querySelector('link[rel~=canonical i][href]');
-  return link instanceof HTMLLinkElement ? link.href : '';
+  if (link instanceof HTMLLinkElement) return link.href;
+  return fromHeader && (URL.parse(fromHeader, location.href)?.href ?? '');
 }
 
 /** A form with several password fields sets a password, and one with a single field asks for it.

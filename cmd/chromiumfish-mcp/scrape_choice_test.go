@@ -40,9 +40,12 @@ func TestScrapeTellsWhatChangedInTheSitemapsPages(t *testing.T) {
 	site.Handle("/sitemap.xml", redirectTo("/index.xml"))
 	site.Handle("/index.xml", browsertest.Content("application/xml",
 		sitemapOf("sitemapindex", "sitemap", site.URL, "/pages.xml.gz")))
-	const item = `<link rel=canonical href=a><h1>A</h1><p><a href="#more">More</a>`
+	const item = `<h1>A</h1><p><a href="#more">More</a>`
 	site.Page("/p/a", item)
-	site.Page("/p/copy", item)
+	site.Handle("/p/copy", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Link", `</de/a>; rel=alternate, <a>; rel="canonical"`)
+		browsertest.HTML(item)(w, r)
+	})
 	var isLater atomic.Bool
 	site.Handle("/p/b", func(w http.ResponseWriter, r *http.Request) {
 		browsertest.HTML(fmt.Sprint(`<link rel=canonical href=a><p>Sold out: `, isLater.Load()))(w, r)
@@ -59,6 +62,9 @@ func TestScrapeTellsWhatChangedInTheSitemapsPages(t *testing.T) {
 	expectRecords(t, old, site.URL, map[string]string{
 		"/p/a": "# A", "/p/copy": `"duplicateOf":"` + site.URL + `/p/a"`, "/p/b": "Sold out: false", "/p/c": `"hash"`,
 	})
+	if got := scraped(t, old)[site.URL+"/p/b"].Get("canonical").Str(); got != site.URL+"/p/a" {
+		t.Errorf("the canonical link is %q", got)
+	}
 
 	isLater.Store(true)
 	site.Handle("/robots.txt", browsertest.Content("text/plain", "Sitemap: /index.xml\nSitemap: /lost.xml\n"))

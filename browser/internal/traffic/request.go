@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/clip"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/lazy"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
 )
 
@@ -39,6 +40,8 @@ type Request struct {
 	// Failure is the browser's network error, if there was one.
 	Failure    string
 	RetryAfter string
+	// Canonical is the address that a document's Link header names as its own. It may be relative.
+	Canonical string
 	// Small says that the whole body is known to be short, so it came with the headers.
 	Small bool
 	// AfterInput says that it began amid an action on its document, not with that document's load.
@@ -66,8 +69,20 @@ func (r *Request) Answer(response Response) {
 	r.Status = response.Status
 	r.MimeType = response.MimeType
 	r.RetryAfter = clip.Text(Header(response.Headers, "Retry-After"), 100)
+	if link := Header(response.Headers, "Link"); link != "" && r.Kind == "Document" {
+		r.Canonical = canonicalIn(link)
+	}
 	length, err := strconv.Atoi(Header(response.Headers, "Content-Length"))
 	r.Small = (err == nil && length <= maxSmallBody) || r.Status == 204
+}
+
+var canonicalLink = lazy.Regexp(`(?i)<([^<>]*)>[^<]*;\s*rel\s*=\s*("[^"]*\s|")?canonical(["\s;,]|$)`)
+
+func canonicalIn(linkHeader string) string {
+	if match := canonicalLink().FindStringSubmatch(linkHeader); match != nil {
+		return strings.Clone(match[1])
+	}
+	return ""
 }
 
 // Route is what the requests of one poll have in common.
