@@ -23,8 +23,8 @@ func (r record) saysMissing() bool {
 	return r.Status != nil && r.Challenge == "" && (*r.Status == http.StatusNotFound || *r.Status == http.StatusGone)
 }
 
-// isUnlisted reports whether this is the record of a page that is gone because nothing leads to it.
-func (r record) isUnlisted() bool { return r.Change == changeGone && r.Status == nil }
+// isUnreached reports whether this is the record of an old page that the run did not come to.
+func (r record) isUnreached() bool { return r.Unchecked || (r.Change == changeGone && r.Status == nil) }
 
 // compare gives a record its change. One that tells nothing of the page hands the old hash on to the next comparison.
 func (p *previous) compare(rec *record, id string, j *job) {
@@ -94,9 +94,9 @@ func (f *frontier) unreached() (jobs []*job, outOfReach int) {
 	if f.previous == nil {
 		return nil, 0
 	}
-	o := &f.options
+	o := f.options
 	for id, old := range f.previous.pages {
-		if f.states[id] != unseen || old.hash == "" {
+		if f.states[id] >= queued || old.hash == "" {
 			continue
 		}
 		// It was parsed when the file was read.
@@ -108,7 +108,7 @@ func (f *frontier) unreached() (jobs []*job, outOfReach int) {
 			// Another shard answers for it.
 		case !o.chooses(j.url), !o.Hosts.AllowsRaw(j.url), isLinked && (!o.Follow || !f.inScope(j)):
 			outOfReach++
-		default:
+		case f.states[id] == unseen:
 			jobs = append(jobs, j)
 		}
 	}
@@ -126,30 +126,37 @@ func (f *frontier) resumeRechecks() {
 }
 
 // settleUnreached ends a finished run. If that has seen everything, the old pages that it did not come to are gone.
-// Otherwise their absence proves nothing, so they are fetched.
+// Otherwise their absence proves nothing, so they are fetched. Those that a limit leaves hand on their hashes.
 func (c *coordinator) settleUnreached(ctx context.Context) error {
 	f := c.frontier
 	jobs, outOfReach := f.unreached()
-	if len(jobs) > 0 && !f.sawEverything() {
+	areGone := f.sawEverything()
+	if len(jobs) > 0 && !areGone {
 		f.offerAll(jobs)
-		err := c.run(ctx)
-		left, outOfReach := f.unreached()
-		f.report.Unchecked = len(left) + outOfReach
-		return err
+		if err := c.run(ctx); err != nil {
+			return err
+		}
+		jobs, outOfReach = f.unreached()
 	}
 	f.report.Unchecked = outOfReach
 	for _, j := range jobs {
-		rec := record{
-			URL: j.given, Skipped: "it is not listed or linked any more", Change: changeGone,
-			Settings: c.options.Shape.Settings, ComparedWith: f.previous.digest,
-		}
+		rec := record{URL: j.given, Settings: c.options.Shape.Settings, ComparedWith: f.previous.digest}
 		if c.options.Follow {
 			rec.Depth = &j.depth
+		}
+		if areGone {
+			rec.Skipped = "it is not listed or linked any more"
+			rec.Change = changeGone
+			f.report.Changes[string(changeGone)]++
+		} else {
+			rec.Skipped = "a limit kept the run from it"
+			rec.Unchecked = true
+			rec.LastHash = f.previous.pages[c.options.pageID(j.url)].hash
+			f.report.Unchecked++
 		}
 		if err := c.sink.write(rec); err != nil {
 			return err
 		}
-		f.report.Changes[string(changeGone)]++
 	}
 	return nil
 }

@@ -103,8 +103,8 @@ func TestPageThatWasNotReachedIsNotGone(t *testing.T) {
 		"max pages":       {func(_ *site, o *Options) { o.MaxPages = 2 }, 3},
 		"max depth":       {func(_ *site, o *Options) { o.MaxDepth = 1 }, 2},
 		"no follow":       {func(_ *site, o *Options) { o.Follow = false }, 4},
-		"excluded list":   {func(_ *site, o *Options) { o.Filter = filter(t, "", "/list") }, 0},
-		"excluded branch": {func(_ *site, o *Options) { o.Filter = filter(t, "", "/list /b /c") }, 2},
+		"excluded list":   {func(_ *site, o *Options) { o.Filter = filter(t, "", "/list") }, 1},
+		"excluded branch": {func(_ *site, o *Options) { o.Filter = filter(t, "", "/list /b /c") }, 3},
 	} {
 		s := shop()
 		o := Options{Output: outputIn(t), Follow: true}
@@ -119,6 +119,26 @@ func TestPageThatWasNotReachedIsNotGone(t *testing.T) {
 			t.Errorf("%s: a rerun gave %+v", name, again)
 		}
 	}
+}
+
+func TestPagesPastALimitKeepTheirHashes(t *testing.T) {
+	s := shop()
+	o := Options{Output: outputIn(t), Follow: true}
+	reported(t, s.web(), o, "/")
+	o.MaxDepth = 1
+	for range 2 {
+		nextNight(t, s, &o, "/")
+		expectGist(t, o.Output, map[string]string{"/": "same", "/list": "same", "/a": "same", "/b": "", "/c": ""})
+	}
+	// As an input, the output must not make them gone.
+	input, err := ReadInput(strings.NewReader(expect.Read(t, o.Output)))
+	if err != nil || len(input.URLs) != 5 {
+		t.Errorf("got %v, %v", input, err)
+	}
+
+	o.MaxDepth = 0
+	reported(t, s.web(), o, "/")
+	expectGist(t, o.Output, map[string]string{"/": "same", "/list": "same", "/a": "same", "/b": "same", "/c": "same"})
 }
 
 func TestPagesBehindAFailureAreAskedFor(t *testing.T) {

@@ -76,8 +76,11 @@ func (r redirecting) FetchGated(ctx context.Context, _ string, gate Gate) (Page,
 func TestExcludedPageIsNotLoadedAndHidesNoExpiredLogin(t *testing.T) {
 	w := &web{}
 	o := Options{Output: outputIn(t), Filter: filter(t, "", "/old /login*")}
-	if r := reported(t, redirecting{w, home + "/old"}, o, "/"); r.Skipped != 1 || w.visits[home+"/old"] != nil {
-		t.Errorf("got %+v after %v", r, w.visits)
+	for _, shape := range []Shape{listShape, {}} {
+		o.Output, o.Shape = outputIn(t), shape
+		if r := reported(t, redirecting{w, home + "/old"}, o, "/"); r.Skipped != 1 || w.visits[home+"/old"] != nil {
+			t.Errorf("got %+v after %v", r, w.visits)
+		}
 	}
 	_, err := Run(t.Context(), redirecting{w, home + "/login"}, at("/a", "/b"), o)
 	expect.Error(t, err, "sign-in page")
@@ -108,6 +111,20 @@ func TestSpellingsOfOnePageGetOneRecord(t *testing.T) {
 	}
 	if total != 2 {
 		t.Errorf("the shards have %d records", total)
+	}
+}
+
+func TestReleasedOutputKeepsARecordForEachSpelling(t *testing.T) {
+	o := Options{Output: outputIn(t)}
+	expect.Write(t, o.Output, `{"url":"http://a.test/#inbox","finalUrl":"http://a.test/#inbox","status":200,"title":""}
+{"url":"http://a.test/#sent","error":"down","code":"fetch_failed","retry":true}
+`)
+	starts := []string{"/#inbox", "/#sent", "/#drafts"}
+	for range 2 {
+		if r := reported(t, &web{}, o, starts...); r.Succeeded != 3 {
+			t.Errorf("got %+v", r)
+		}
+		expectRecorded(t, o.Output, at(starts...)...)
 	}
 }
 

@@ -27,17 +27,17 @@ type coordinator struct {
 type completion func() error
 
 func newCoordinator(o Options, f Fetcher, s sink) *coordinator {
-	schedule := newSchedule(o.Rate)
-	return &coordinator{
+	c := &coordinator{
 		options:     o,
 		fetcher:     f,
 		sink:        s,
-		schedule:    schedule,
-		frontier:    newFrontier(o, schedule.add),
+		schedule:    newSchedule(o.Rate),
 		completions: make(chan completion),
 		questions:   make(chan question),
 		signIns:     signIns{walls: map[string]bool{}},
 	}
+	c.frontier = newFrontier(&c.options, c.schedule.add)
+	return c
 }
 
 // run works until each URL has a record or the run must stop. It returns only after every request has.

@@ -110,7 +110,7 @@ func Run(ctx context.Context, f Fetcher, urls []string, o Options) (summary Summ
 	if err != nil {
 		return Summary{}, err
 	}
-	out, earlier, err := openOutput(o)
+	out, earlier, err := openOutput(&c.options)
 	if err != nil {
 		return Summary{}, err
 	}
@@ -161,8 +161,8 @@ func (c *coordinator) begin(
 		if conflict := c.frontier.previous.conflict(recorded); conflict != nil {
 			return nil, out.refused(conflict)
 		}
-		// Each run judges anew which pages nothing leads to.
-		if recorded.unlisted {
+		// Each run judges anew the old pages that it does not come to.
+		if recorded.unreached {
 			replaced = append(replaced, recorded.place)
 			delete(earlier, id)
 		}

@@ -27,7 +27,7 @@ func DryRun(ctx context.Context, f Fetcher, urls []string, o Options) (Plan, err
 		return Plan{}, err
 	}
 	out := &outputFile{path: o.Output}
-	earlier, err := out.peek(&o)
+	earlier, err := out.peek(&c.options)
 	if err != nil {
 		return Plan{}, err
 	}

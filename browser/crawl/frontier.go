@@ -18,7 +18,7 @@ const (
 
 // frontier decides which URLs belong to the run, and keeps the count. Its maps go by page id.
 type frontier struct {
-	options    Options
+	options    *Options
 	enqueue    func(*job)
 	startHosts map[string]bool
 	earlier    map[string]outcome
@@ -42,7 +42,7 @@ type frontier struct {
 	matches  matchTally
 }
 
-func newFrontier(o Options, enqueue func(*job)) *frontier {
+func newFrontier(o *Options, enqueue func(*job)) *frontier {
 	return &frontier{
 		options:    o,
 		enqueue:    enqueue,

@@ -75,8 +75,7 @@ func (g gate) Allow(ctx context.Context, url string) error {
 	if g.job.depth > 0 && !o.FollowUnsafe && unsafelink.ByAddress(url) {
 		return refusalError{address: url, reason: "it would sign out or destroy something"}
 	}
-	// A recipe's further pages and detail pages are parts of its page, and can't be told from a redirect here.
-	if g.job.url != "" && o.Shape.Fields == nil && o.excludes(target.url) {
+	if g.job.url != "" && o.excludes(target.url) {
 		return refusalError{address: url, reason: "it matches --exclude"}
 	}
 	for {

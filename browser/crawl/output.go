@@ -45,7 +45,7 @@ type outputFile struct {
 }
 
 // openOutput locks the output and returns its records' outcomes by page id. It leaves an existing file as it is.
-func openOutput(options Options) (*outputFile, map[string]outcome, error) {
+func openOutput(options *Options) (*outputFile, map[string]outcome, error) {
 	o := &outputFile{path: options.Output}
 	if info, err := os.Stat(o.path); err == nil && !info.Mode().IsRegular() {
 		return nil, nil, fmt.Errorf("the output %q is not a regular file; give one, as in --output out.jsonl", o.path)
@@ -62,7 +62,7 @@ func openOutput(options Options) (*outputFile, map[string]outcome, error) {
 		return nil, nil, err
 	}
 	o.format = o.chooseFormat(options.Shape)
-	earlier, err := o.readEarlier(&options)
+	earlier, err := o.readEarlier(options)
 	if err != nil {
 		return nil, nil, errors.Join(err, o.close())
 	}
@@ -117,6 +117,7 @@ func (o *outputFile) chooseFormat(shape Shape) format {
 	return jsonLines{}
 }
 
+// readEarlier sets KeepDuplicates for an output that was begun by a version which gave each spelling a record.
 func (o *outputFile) readEarlier(options *Options) (map[string]outcome, error) {
 	earlier := map[string]outcome{}
 	var err error
@@ -127,6 +128,9 @@ func (o *outputFile) readEarlier(options *Options) (map[string]outcome, error) {
 		}
 		if options.Follow && rec.Depth == nil {
 			return errors.New("it was written without --follow, so it lacks its pages' links")
+		}
+		if len(earlier) == 0 && rec.FetchedAt == "" && !rec.isUnreached() {
+			options.KeepDuplicates = true
 		}
 		id := options.pageID(j.url)
 		recorded := rec.outcome(id)

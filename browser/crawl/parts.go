@@ -4,9 +4,6 @@ import "errors"
 
 // What follows serves a Fetcher that loads further pages for one URL, and must judge each as a run would.
 
-// IsFatal says whether a fetch error is marked Fatal.
-func IsFatal(err error) bool { return isFatal(err) }
-
 // MayPass says whether a fetch error, or a Gate's refusal within it, is worth another attempt.
 func MayPass(err error) bool {
 	if refusal, refused := errors.AsType[refusalError](err); refused {

@@ -61,6 +61,8 @@ type record struct {
 	Change       change `json:"change,omitempty"`
 	LastHash     string `json:"lastHash,omitempty"`
 	ComparedWith string `json:"comparedWith,omitempty"`
+	// Unchecked marks an old page that a limit kept the run from.
+	Unchecked bool `json:"unchecked,omitempty"`
 }
 
 // code is the kind of a failure.

@@ -14,7 +14,7 @@ type Report struct {
 	Failures []Failures
 	// Changes counts the records by their change. It is nil without ChangedSince.
 	Changes map[string]int
-	// Unchecked counts the pages of ChangedSince that have no record, as a limit or a filter kept the run from them.
+	// Unchecked counts the pages of ChangedSince that a limit or a filter kept the run from.
 	Unchecked int
 
 	Filtered   int // not in Total: left out by the Filter

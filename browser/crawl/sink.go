@@ -34,9 +34,9 @@ type outcome struct {
 	finalURL                string   // set if a redirect led elsewhere, with Follow
 	found, skippedLinks     []string // the links first seen on the page
 
-	missing, linksOnly, duplicate, unlisted bool
-	change                                  change
-	contentKey                              uint64
+	missing, linksOnly, duplicate, unreached bool
+	change                                   change
+	contentKey                               uint64
 
 	settings, comparedWith string
 	// holds describes the data of a record that has no settings.
@@ -57,7 +57,7 @@ func (r record) outcome(id string) outcome {
 		missing:      r.saysMissing(),
 		linksOnly:    r.LinksOnly,
 		duplicate:    r.DuplicateOf != "",
-		unlisted:     r.isUnlisted(),
+		unreached:    r.isUnreached(),
 		contentKey:   r.contentKey(id),
 		// A million records share a few texts.
 		settings:     unique.Make(r.Settings).Value(),

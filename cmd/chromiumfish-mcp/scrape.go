@@ -197,11 +197,13 @@ func (f *scrapeFlags) scrape(ctx context.Context, in invocation) error {
 		return errors.New("interrupted. Run the same command again to go on")
 	case err != nil:
 		return err
+	case len(summary.SitemapFailures) > 0:
+		return someFailed
 	case summary.Filtered > 0 && summary.Total == summary.LinksOnly && f.shard == "":
 		fmt.Fprintf(logOutput, "%s: no page is left by --include and --exclude. A glob must match the whole address, "+
 			"as in '*/products/*'; --dry-run shows what it chooses\n", program)
 		return someFailed
-	case summary.Succeeded < summary.Total || len(bad) > 0 || len(summary.SitemapFailures) > 0:
+	case summary.Succeeded < summary.Total || len(bad) > 0:
 		return someFailed
 	}
 	return nil

@@ -51,10 +51,10 @@ func (v *Visitor) readDetail(ctx context.Context, address string, s browser.Supe
 		return visited, err
 	})
 	if err != nil {
-		err = v.classify(err)
-		if ctx.Err() != nil || crawl.IsFatal(err) {
+		if ctx.Err() != nil || endsCrawl(err) {
 			return detailPage{}, err
 		}
+		err = v.classify(err)
 		detail = detailPage{failure: err.Error(), mayPass: crawl.MayPass(err)}
 	}
 	detail.failure = v.session.Mask.Text(detail.failure)

@@ -52,7 +52,7 @@ func (d Direct) FetchFile(ctx context.Context, address string, gate crawl.Gate) 
 	if err := admit(ctx, address); err != nil {
 		return 0, nil, err
 	}
-	client := config.Proxy.Client()
+	client := config.Proxy.ClientTrusting(config.Roots())
 	client.Timeout = fileTimeout
 	client.CheckRedirect = func(next *http.Request, before []*http.Request) error {
 		switch {

@@ -80,21 +80,31 @@ func readSource(ctx context.Context, page *browser.Page, result browser.Result) 
 
 // classify masks an error, and marks it if it ends the whole crawl or would only come again.
 func (v *Visitor) classify(err error) error {
-	if err == nil || crawl.IsFatal(err) {
-		return err
+	if err == nil {
+		return nil
 	}
 	failure := browser.AsError(err, "")
 	failure.Message = v.session.Mask.Text(failure.Message)
 	if browser.IsRedirectLoop(err) {
 		return crawl.Permanent(failure)
 	}
-	switch failure.Code {
-	case browser.CodeProfileConflict, browser.CodeProfileInUse, browser.CodeProfileUnusable, browser.CodeLaunchFailed,
-		browser.CodeDownloadFailed, browser.CodeProxyFailed, browser.CodeInvalidSelector:
+	if endsCrawl(failure) {
 		return crawl.Fatal(failure)
+	}
+	switch failure.Code {
 	case browser.CodeHostBlocked, browser.CodeInvalidURL, browser.CodeInvalidArgument, browser.CodeNotAPage,
 		browser.CodeUnreadablePDF, browser.CodeTooLarge, browser.CodeLimit:
 		return crawl.Permanent(failure)
 	}
 	return failure
+}
+
+// endsCrawl says whether an error would come for every page.
+func endsCrawl(err error) bool {
+	switch codeOf(err) {
+	case browser.CodeProfileConflict, browser.CodeProfileInUse, browser.CodeProfileUnusable, browser.CodeLaunchFailed,
+		browser.CodeDownloadFailed, browser.CodeProxyFailed, browser.CodeInvalidSelector:
+		return true
+	}
+	return false
 }

@@ -78,11 +78,13 @@ func (in *Input) readSitemap(text io.Reader) error {
 // storedRecord is what an input needs of a record of scrape.
 type storedRecord struct {
 	URL, Change, Skipped string
-	LinksOnly            bool
+	LinksOnly, Unchecked bool
 }
 
 // isPage is false for a page that is gone, and for a link that led to none.
-func (r storedRecord) isPage() bool { return r.Change != "gone" && (r.Skipped == "" || r.LinksOnly) }
+func (r storedRecord) isPage() bool {
+	return r.Change != "gone" && (r.Skipped == "" || r.LinksOnly || r.Unchecked)
+}
 
 // readRecords reads JSON lines. They need only a url, so that an output may be filtered first.
 func (in *Input) readRecords(text io.Reader) error {
