@@ -65,6 +65,9 @@ func adviceFor(failure string) (*fault.Text, Outcome) {
 		return fault.Textf("The name does not resolve; check its spelling"), NotStarted
 	case strings.Contains(failure, "CONNECTION_REFUSED"), strings.Contains(failure, "UNREACHABLE"):
 		return fault.Textf("Nothing answers there; check the host and port"), NotStarted
+	case strings.Contains(failure, "CERT_AUTHORITY_INVALID"):
+		return fault.Textf("The site's TLS is not trusted; check the address. If it has a private authority, " +
+			"the user can trust that with --ca-cert"), NotStarted
 	case strings.Contains(failure, "CERT_"), strings.Contains(failure, "SSL_"):
 		return fault.Textf("The site's TLS is not trusted; check the address and scheme"), NotStarted
 	case strings.Contains(failure, "CACHE_MISS"):

@@ -37,6 +37,12 @@ type usersBrowser struct {
 // startUsersBrowser starts a browser with one blank tab. The port "0" takes a free one.
 func startUsersBrowser(t *testing.T, port string) *usersBrowser {
 	t.Helper()
+	return startUsersBrowserWith(t, port, "--headless=new")
+}
+
+// startUsersBrowserWith takes the switch that says where the browser is shown.
+func startUsersBrowserWith(t *testing.T, port, screen string) *usersBrowser {
+	t.Helper()
 	// Chromium's helpers may still write to the profile when it has exited, which would fail a t.TempDir.
 	dir, err := os.MkdirTemp("", "user") //nolint:usetesting // See above.
 	if err != nil {
@@ -47,7 +53,7 @@ func startUsersBrowser(t *testing.T, port string) *usersBrowser {
 		t.Fatal(err)
 	}
 	defer log.Close()
-	cmd := exec.Command(browsertest.Chrome(t), "--headless=new", "--no-sandbox", "--no-first-run",
+	cmd := exec.Command(browsertest.Chrome(t), screen, "--no-sandbox", "--no-first-run",
 		"--disable-background-networking", "--disable-component-update", "--password-store=basic",
 		browsertest.LoopbackOnly, "--remote-debugging-port="+port, "--user-data-dir="+dir, "about:blank")
 	cmd.Stderr = log

@@ -210,7 +210,7 @@ func (s Seen) downloads() int {
 	}
 	count := 0
 	for _, download := range s.Result.Changes.Downloads {
-		if download.State == "completed" || download.State == "in_progress" {
+		if download.State != "failed" && download.State != "too_large" {
 			count++
 		}
 	}

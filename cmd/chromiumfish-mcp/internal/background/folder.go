@@ -5,6 +5,7 @@
 package background
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,6 +16,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/natefinch/atomic"
 )
 
 const (
@@ -143,7 +145,8 @@ func (f Folder) record(service Service) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(f.file(recordName), data, 0o600)
+	// A call may read it at any moment.
+	return atomic.WriteFile(f.file(recordName), bytes.NewReader(data))
 }
 
 // remove deletes one of the folder's files, if it is there.
