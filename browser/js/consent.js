@@ -209,7 +209,7 @@ function expectsConsent() {
   const sign = /consent|cookies|cookie.?(banner|bar|bot|law|notice)|didomi|klaro|orejime|tarteaucitron|usercentrics/i;
   return (
     [...document.scripts].some((script) => sign.test(script.src || script.text)) ||
-    topicHolders(/cookie/i).some((el) => !isOnShow(el) && floatingAround(el))
+    topicHolders(/cookie/i).some((el) => !isOnShow(el) && (el.closest('dialog') ?? floatingAround(el)))
   );
 }
 

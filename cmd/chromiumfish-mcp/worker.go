@@ -18,7 +18,7 @@ const defaultQueueWait = 10 * time.Minute
 var (
 	queueOnlyFlags = strings.Fields("queue-creds queue-ca queue-cert queue-key queue-wait")
 	// coordinatorFlags are the shared flags that mean something on a machine that loads no page.
-	coordinatorFlags = strings.Fields("allowed-host config log-level session")
+	coordinatorFlags = strings.Fields("allowed-host config consent log-level session")
 )
 
 var workerCommand = command{
