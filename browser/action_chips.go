@@ -43,7 +43,8 @@ func (a *action) removeOtherChips(ctx context.Context, f field, keep []string) (
 
 func (a *action) removeChip(ctx context.Context, f field, chip otherChip) error {
 	if chip.Button != 0 {
-		return a.click(ctx, f.sibling(chip.Button), press{}, moreInput)
+		// A chip's button says "Remove", and only edits the field.
+		return a.click(WithPressCheck(ctx, nil), f.sibling(chip.Button), press{}, moreInput)
 	}
 	if err := a.openList(ctx, f); err != nil {
 		return err

@@ -52,6 +52,9 @@ func (p *Page) Click(ctx context.Context, t Target, o ClickOptions) (Result, err
 func (a *action) click(ctx context.Context, e element, b press, last bool) error {
 	outcomeBefore := a.outcome
 	return a.reach(ctx, e, usable.at(b.position), func(s spot) error {
+		if err := e.doc.checkClick(ctx, s.Point, b); err != nil {
+			return err
+		}
 		if err := e.run(ctx, nil, "guardPress", s.Point, e.doc.frame.parent != nil); err != nil {
 			return err
 		}
@@ -106,6 +109,9 @@ func (p *Page) ClickAt(ctx context.Context, at Point) (Result, error) {
 		}
 		p.showTarget(Box{Point: at})
 		if err := p.moveTo(ctx, at); err != nil {
+			return err
+		}
+		if err := p.mainDocument().checkClick(ctx, at, press{}); err != nil {
 			return err
 		}
 		a.sending(lastInput)

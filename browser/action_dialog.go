@@ -15,6 +15,11 @@ func (p *Page) HandleDialog(ctx context.Context, accept bool, text *string) (Res
 	if dialog == nil {
 		return Result{}, fault.Errorf(fault.NoDialog, "no dialog is open on this page. Go on with the next step")
 	}
+	if accept {
+		if err := p.checkAccept(ctx, dialog); err != nil {
+			return Result{}, err
+		}
+	}
 	if text == nil {
 		text = &dialog.DefaultPrompt
 	}

@@ -17,6 +17,9 @@ func (p *Page) PressKey(ctx context.Context, chord string) (Result, error) {
 		if err := a.watch(ctx, p.mainDocument()); err != nil {
 			return err
 		}
+		if err := p.checkChord(ctx, pressed); err != nil {
+			return err
+		}
 		a.sending(lastInput)
 		return p.pressChord(ctx, pressed)
 	})

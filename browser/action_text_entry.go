@@ -32,6 +32,8 @@ var plainProse = regexp.MustCompile(`^[\pL\pN .,!?]*$`)
 // textEntry is one text on its way into one field.
 type textEntry struct {
 	field
+	// checked is what Enter would work, as of the latest check.
+	checked                Press
 	text                   string
 	append, submit, secret bool
 	// bulk takes the focus with no click, and inserts all but the last character in one piece.

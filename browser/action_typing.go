@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/fault"
@@ -69,6 +70,12 @@ func (a *action) typeText(ctx context.Context, entry *textEntry, typed *Typed) e
 		typed.Value = held
 		return err
 	}
+	// A line break at the end of a field's only line is Enter too.
+	if entry.submit || (entry.Kind == "text" && strings.TrimRight(entry.text, "\r\n") != entry.text) {
+		if err := entry.checkSubmit(ctx); err != nil {
+			return err
+		}
+	}
 	err := a.enter(ctx, entry)
 	if !entry.submit {
 		a.verify = verify
@@ -114,5 +121,8 @@ func (a *action) prepareSubmit(ctx context.Context, entry *textEntry) error {
 			"the text was entered, but %s then lost the keyboard focus, so Enter was not pressed. See changes",
 			entry.Mention)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return a.whileStaying(ctx, entry.checkSubmit)
 }

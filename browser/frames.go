@@ -183,3 +183,15 @@ func (f *frame) owner(ctx context.Context) (element, error) {
 	})
 	return owner, nil
 }
+
+// adoptFrames tells the page script which elements are frames.
+func (d *document) adoptFrames(ctx context.Context) error {
+	children := locked(d.page.b, func() []*frame { return slices.Clone(d.frame.children) })
+	for _, child := range firstFew(children, maxListedFrames) {
+		_, err := child.owner(ctx)
+		if err != nil && !fault.HasCode(err, fault.StaleRef) {
+			return err
+		}
+	}
+	return nil
+}

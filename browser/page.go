@@ -87,6 +87,10 @@ type Page struct {
 	takenDownload string
 	// screencast is nil unless somebody watches the page.
 	screencast *screencast
+	// onWanted is set while work in the background has the turn, and tells it that a call is waiting.
+	onWanted func()
+	// lastWanted is when a call last asked for the turn.
+	lastWanted time.Time
 }
 
 // ID is the page's id, such as page-1.
@@ -101,11 +105,22 @@ func (p *Page) Lock(ctx context.Context) (unlock func(), err error) {
 		"another call has held the page for %v. Cancel it, or use %s", turnTimeout, fault.Tool("close_page"))
 	ctx, cancel := context.WithTimeoutCause(ctx, turnTimeout, busy)
 	defer cancel()
+	p.wantTurn()
 	select {
 	case p.turn <- struct{}{}:
 		return func() { <-p.turn }, nil
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
+	}
+}
+
+// wantTurn asks work in the background to give the turn up.
+func (p *Page) wantTurn() {
+	p.b.mu.Lock()
+	defer p.b.mu.Unlock()
+	p.lastWanted = time.Now()
+	if p.onWanted != nil {
+		p.onWanted()
 	}
 }
 

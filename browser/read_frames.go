@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -20,18 +19,6 @@ func (d *document) prepareListing(ctx context.Context) error {
 		return err
 	}
 	return d.shareListeners(ctx)
-}
-
-// adoptFrames tells the page script which elements are frames.
-func (d *document) adoptFrames(ctx context.Context) error {
-	children := locked(d.page.b, func() []*frame { return slices.Clone(d.frame.children) })
-	for _, child := range firstFew(children, maxListedFrames) {
-		_, err := child.owner(ctx)
-		if err != nil && !fault.HasCode(err, fault.StaleRef) {
-			return err
-		}
-	}
-	return nil
 }
 
 // inChild runs read in a child frame, unless that is a challenge. A frame that does not answer is added to silent.

@@ -59,7 +59,12 @@ func runBatch(c *toolkit.Call, in batchArguments) (any, error) {
 		return nil, err
 	}
 	room := c.Policy.MaxTextChars
+	c.Batch = batch
 	first := batch.Next
+	// Steps that ran before a question to the user still have their results, which the client has yet to see.
+	for ; first > 0 && batch.Results[first-1].Result != nil; first-- {
+		room -= len(batch.Results[first-1].Result)
+	}
 	for ; batch.Next < len(batch.Steps); batch.Next++ {
 		step := batch.Steps[batch.Next]
 		reply := runStep(c, step)
@@ -110,6 +115,9 @@ func stopBatch(c *toolkit.Call, batch *session.Batch, failure *browser.Error, so
 }
 
 func openBatch(c *toolkit.Call, in batchArguments) (*session.Batch, error) {
+	if earlier := repeatedCall(c); earlier != nil && earlier.Batch != nil {
+		return earlier.Batch, nil
+	}
 	if in.Resume != "" {
 		return resumeBatch(c, in)
 	}

@@ -24,8 +24,9 @@ type cancelCase struct {
 	prepare string
 }
 
-// needsMoreThanADesk names the tools that need a person, ChromiumFish or a second session.
-var needsMoreThanADesk = []string{"ask_user", "run_task", "close_session"}
+// needsMoreThanADesk names the tools that need a person, ChromiumFish or a second session, and those of
+// watches, whose notices would outlast their case.
+var needsMoreThanADesk = []string{"ask_user", "run_task", "close_session", "watch_page", "unwatch"}
 
 // cancelCases lists the calls that need arguments. Every other tool is called with none.
 func cancelCases(other, upload string) []cancelCase {

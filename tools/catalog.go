@@ -29,6 +29,7 @@ func allTools(version string) []*toolkit.Tool {
 		statusTools(version),
 		automationTools(),
 		batchTools(),
+		watchTools(),
 		storageTools(),
 		debugTools(),
 		humanTools(),
@@ -60,9 +61,9 @@ func (s *Server) registerTools() error {
 	}
 	for _, m := range s.sessions.defined {
 		for _, name := range m.policy.Confirm {
-			if s.known[name] == nil {
+			if s.known[name] == nil && name != riskyPresses {
 				return inSession(m.name(), fmt.Errorf(
-					"--confirm names %q, which is no tool. Give names such as click,upload_file,evaluate", name))
+					"--confirm names %q, which is no tool. Give names such as click,upload_file,evaluate, or risky", name))
 			}
 		}
 	}

@@ -19,6 +19,10 @@ func (s *Server) confirm(c *toolkit.Call) error {
 	if c.Approved || len(c.Policy.Confirm) == 0 {
 		return nil
 	}
+	if earlier := repeatedCall(c); earlier != nil && earlier.Approved {
+		c.Approved = true
+		return nil
+	}
 	described := s.toConfirm(c)
 	if len(described) == 0 {
 		return nil
@@ -28,11 +32,7 @@ func (s *Server) confirm(c *toolkit.Call) error {
 			"%s needs the user's approval (--confirm), and this client can't ask for it. Leave the step to the user",
 			c.Name)
 	}
-	where := "the browser"
-	if name := c.Session.Config.Name; name != "" {
-		where = "the browser of the session " + name
-	}
-	message := "Allow this in " + where + "?\n" + strings.Join(described, "\n")
+	message := "Allow this in " + browserInWords(c) + "?\n" + strings.Join(described, "\n")
 	if len(message) > maxQuestion {
 		return browser.Errorf(browser.CodeLimit,
 			"%s needs the user's approval, and is too long to show whole (%d characters at most). "+
@@ -48,6 +48,13 @@ func (s *Server) confirm(c *toolkit.Call) error {
 	}
 	c.Approved = true
 	return nil
+}
+
+func browserInWords(c *toolkit.Call) string {
+	if name := c.Session.Config.Name; name != "" {
+		return "the browser of the session " + name
+	}
+	return "the browser"
 }
 
 // toConfirm describes the calls, c or those that it runs, that --confirm names.

@@ -1,13 +1,13 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
-	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/jsontext"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/session"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/toolkit"
 )
@@ -23,6 +23,10 @@ type question struct {
 	choices    []string
 	// handOver keeps actions waiting for as long as the question is open.
 	handOver bool
+	// about identifies what the answer counts for, where the message does not.
+	about string
+	// stopped is set for a question that arose in the middle of a call.
+	stopped *session.StoppedCall
 }
 
 // canAsk reports whether there is a way to show the user a question.
@@ -79,14 +83,14 @@ func askStateless(c *toolkit.Call, q question, params mcp.ElicitationParams) (*m
 		return nil, err
 	}
 	release := q.hold(c.Session)
-	token := questions.Put(session.Question{Subject: subject, Release: release}, len(subject))
+	token := questions.Put(session.Question{Subject: subject, Release: release, Stopped: q.stopped}, len(subject))
 	inputRequest := server.NewInputRequestBuilder(token).Elicit("answer", params)
 	return nil, toolkit.QuestionError{Result: inputRequest.ToolResult()}
 }
 
 // subject identifies the call and the wording. An answer counts once, and only for these.
 func (q question) subject(c *toolkit.Call) string {
-	return c.Name + string(jsontext.Encode(c.Arguments)) + q.message
+	return callSubject(c) + cmp.Or(q.about, q.message)
 }
 
 // hold hands the browser over to the user, if the question needs that.

@@ -62,7 +62,9 @@ func (s *Server) ServeListener(ctx context.Context, listener net.Listener, confi
 	address, isTCP := listener.Addr().(*net.TCPAddr)
 	h := &httpHandler{server: s, hosts: gate.Hosts{Names: config.Hosts, AnyAddress: isTCP && !address.IP.IsLoopback()}}
 	for _, token := range config.Tokens {
-		endpoint := streamable.New(ctx, streamable.Config{MCP: s.mcp, Requests: &s.requests, Acts: s.acts})
+		endpoint := streamable.New(ctx, streamable.Config{
+			MCP: s.mcp, Requests: &s.requests, Acts: s.acts, HasStream: s.offersWatches(),
+		})
 		h.holders = append(h.holders, tokenHolder{token, endpoint})
 	}
 	return gate.Serve(ctx, listener, h)

@@ -59,6 +59,9 @@ func New(config Config) (*Server, error) {
 		server.WithRecovery(),
 		server.WithResourceRecovery(),
 	)
+	if s.offersWatches() {
+		server.WithLogging()(s.mcp)
+	}
 	s.mcp.AddTool(mcp.NewTool(unlisted), s.handle)
 	for _, t := range s.published {
 		s.mcp.AddTool(t.Declaration(), s.handle)
@@ -107,6 +110,7 @@ func (s *Server) hooks() *server.Hooks {
 	hooks.AddAfterInitialize(func(ctx context.Context, _ any, _ *mcp.InitializeRequest, result *mcp.InitializeResult) {
 		result.Instructions = s.instructions(ctx)
 	})
+	hooks.AddAfterInitialize(lowerLogLevel)
 	hooks.AddAfterDiscover(func(ctx context.Context, _ any, _ *mcp.DiscoverRequest, result *mcp.DiscoverResult) {
 		result.Instructions = s.instructions(ctx)
 	})

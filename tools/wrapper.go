@@ -110,11 +110,18 @@ func (s *Server) attempt(c *toolkit.Call, arguments any, entry *journal.Entry) t
 	if err := s.admit(c); err != nil {
 		return toolkit.Failed(err)
 	}
-	reply := s.perform(c, entry)
+	if s.isAction(c) {
+		done := c.Session.Watches.HoldReloads()
+		defer done()
+	}
+	reply := s.performApproved(c, entry)
+	if c.Question != nil {
+		return toolkit.Reply{Question: c.Question}
+	}
 	if c.Tool.Page == toolkit.LoadsPage && foundBrowserDead(reply.Failure) {
 		// Nothing was sent, so a new browser can take the call.
 		c.ReleasePage()
-		reply = s.perform(c, entry)
+		reply = s.performApproved(c, entry)
 	}
 	return reply
 }

@@ -84,7 +84,8 @@ func (o *options) declare() []*flagGroup {
 
 	policy := newFlagGroup("Policy")
 	policy.StringVar(&o.Mode, "mode", "act", "the `mode`: read, draft (also fills fields) or act")
-	policy.StringSliceVar(&o.Confirm, "confirm", nil, "have the user approve each call of these `tools`")
+	policy.StringSliceVar(&o.Confirm, "confirm", nil,
+		"have the user approve each call of these `tools`; risky stands for what looks hard to undo")
 	policy.path(&o.secrets, "secrets", "a dotenv `file` of NAME=value and NAME_HOSTS=hosts, typed as {{secret:NAME}}")
 	policy.StringArrayVar(&o.uploadDirs, "upload-dir", nil, "offer upload_file for files in this `folder`; repeatable")
 	policy.BoolVar(&o.AllowEval, "allow-eval", false, "offer evaluate")

@@ -14,6 +14,8 @@ var early = (() => {
   const noted = {
     /** The kinds of input that have arrived. @type {Set<string>} */
     input: new Set(),
+    /** The fields that have had input. @type {WeakSet<EventTarget>} */
+    edited: new WeakSet(),
     /** The address of the latest link that was kept from another program. */
     externalAddress: '',
     /** Whether an action is under way. */
@@ -26,6 +28,9 @@ var early = (() => {
   const noteInput = (event) => {
     if (event.isTrusted) noted.input.add(INPUT_KINDS[event.type]);
   };
+
+  /** @param {Event} event */
+  const noteEdit = (event) => noted.edited.add(event.composedPath()[0]);
 
   /** @param {Event} event @param {string} address */
   const stopIfExternal = (event, address) => {
@@ -53,6 +58,7 @@ var early = (() => {
   const listen = () => {
     for (const type of Object.keys(INPUT_KINDS)) addEventListener(type, noteInput, { capture: true, passive: true });
     for (const type of ['click', 'auxclick']) addEventListener(type, queueStopLink, true);
+    addEventListener('input', noteEdit, { capture: true, passive: true });
   };
   listen();
   // document.open() drops the window's listeners.

@@ -29,10 +29,11 @@ func (s *Session) Notify(notices ...string) {
 
 // TakeNotices returns what the next result has to say, once. The browser's own notice comes first.
 func (s *Session) TakeNotices() []string {
+	ofWatches := s.Watches.TakeNotices()
 	q := &s.notices
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	notices := q.pending
+	notices := slices.Concat(q.pending, ofWatches)
 	q.pending = nil
 	if notice := s.Browser.TakeNotice(); notice != "" {
 		return slices.Insert(notices, 0, notice)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
 )
 
 // AnswerTimeout is how long the user has for an answer.
@@ -26,6 +28,19 @@ type Question struct {
 	Subject string
 	// Release ends the hold that lasts as long as the question is open.
 	Release func()
+	// Stopped is set if the question is about a risky press.
+	Stopped *StoppedCall
+}
+
+// StoppedCall is how far a call had got when it came to a risky press, so that its repetition goes on from there.
+type StoppedCall struct {
+	// Call identifies the client's call, and Step the one that presses, which may be the same.
+	Call, Step string
+	Press      browser.Press
+	// Approved says that the user had confirmed the tools that --confirm names.
+	Approved bool
+	// Batch is nil unless the call is a batch.
+	Batch *Batch
 }
 
 // hold is one question's claim on the browser.

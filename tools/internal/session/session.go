@@ -12,6 +12,7 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/challenge"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/journal"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/mask"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/watch"
 )
 
 // Config is what the operator has set for a session.
@@ -42,6 +43,7 @@ type Session struct {
 	Person  Person
 	Typed   Typed
 	Calls   Calls
+	Watches watch.Set
 	Solver  challenge.Solver
 	// Texts holds the texts that cursors point into.
 	Texts Store[*Text]
@@ -64,6 +66,11 @@ func Open(config Config) (*Session, error) {
 		config.Journal.Conceal = s.Typed.Conceal
 	}
 	s.Browser = browser.New(config.Browser)
+	s.Watches.Host = watch.Host{
+		Mask:   func(text string) string { return s.Mask.Text(s.Typed.Conceal(text)) },
+		IsHeld: func() bool { return s.Hold().IsOn() || len(s.Person.currentHolds()) > 0 },
+		Notify: s.Notify,
+	}
 	config.Journal.Notify = s.Notify
 	var err error
 	s.Journal, err = journal.Open(config.Journal, s.Browser, s.Mask)
@@ -88,6 +95,7 @@ func Open(config Config) (*Session, error) {
 // Close shuts the browser down gracefully and closes the journal.
 func (s *Session) Close() error {
 	s.idle.stop()
+	s.Watches.Close()
 	s.Person.releaseAll()
 	s.Browser.Close()
 	return s.Journal.Close()

@@ -25,6 +25,9 @@ type client struct {
 	lastSeen time.Time
 	// running holds what cancels each of its requests.
 	running map[*context.CancelFunc]struct{}
+	// outbox holds the notifications for its stream, and endStream ends the latest of those that it has opened.
+	outbox    chan mcp.JSONRPCNotification
+	endStream context.CancelFunc
 }
 
 // key names one of the client's requests among those of all clients.
@@ -44,7 +47,12 @@ func (c *clients) Generate() string {
 		c.known = map[string]*client{}
 	}
 	id := rand.Text()
-	c.known[id] = &client{id: id, lastSeen: time.Now(), running: map[*context.CancelFunc]struct{}{}}
+	c.known[id] = &client{
+		id:       id,
+		lastSeen: time.Now(),
+		running:  map[*context.CancelFunc]struct{}{},
+		outbox:   make(chan mcp.JSONRPCNotification, maxUnsent),
+	}
 	return id
 }
 

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"log/slog"
 	"net/http"
+	"sync/atomic"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -22,6 +23,8 @@ type Config struct {
 	Requests *inflight.Requests
 	// Acts reports whether a call of the tool does more than give an answer.
 	Acts func(tool string) bool
+	// HasStream says that the server may have notifications which belong to no request.
+	HasStream bool
 }
 
 // Endpoint is the handler of /mcp. It checks neither tokens nor hosts.
@@ -31,6 +34,8 @@ type Endpoint struct {
 	life      context.Context
 	transport *server.StreamableHTTPServer
 	clients   *clients
+	// streams counts the GET requests that are open.
+	streams atomic.Int32
 }
 
 // New returns an endpoint whose calls last no longer than life.
@@ -55,8 +60,9 @@ func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 		e.transport.ServeHTTP(w, r)
+	case r.Method == http.MethodGet && clientID(r, nil) != "" && e.config.HasStream:
+		e.serveStream(w, r)
 	default:
-		// All that the server sends belongs to a request, so there is no stream for a GET to open.
 		w.Header().Set("Allow", http.MethodPost)
 		refuse(w, http.StatusMethodNotAllowed, "this is MCP's Streamable HTTP transport. Send each message with POST")
 	}
@@ -102,7 +108,7 @@ func (e *Endpoint) post(w http.ResponseWriter, r *http.Request) {
 
 // serveRequest runs a request to its answer. from is nil for a client without a session id.
 func (e *Endpoint) serveRequest(w http.ResponseWriter, r *http.Request, m message, from *client) {
-	ctx := r.Context()
+	ctx := context.WithValue(r.Context(), outboxKey{}, from)
 	key := rand.Text()
 	if from != nil {
 		key = from.key(m.ID)

@@ -56,6 +56,11 @@ type Call struct {
 	// Undo, if set, takes back a detached call whose answer the client will not read. It must not block.
 	Undo func()
 
+	// Batch is set while the call runs a batch.
+	Batch *session.Batch
+	// Question, if a step sets it, is the answer to the call. The client repeats the call with the user's answer.
+	Question *mcp.CallToolResult
+
 	// ranSteps says that a call which this one made has changed something.
 	ranSteps bool
 	// unlock is set while the call has its page's turn.
@@ -90,6 +95,14 @@ func (c *Call) RunOn(tab *browser.Page, step Step) Reply {
 		c.ranSteps = true
 	}
 	return reply
+}
+
+// Root returns the call from outside that c belongs to, which may be c.
+func (c *Call) Root() *Call {
+	if c.Parent == nil {
+		return c
+	}
+	return c.Parent.Root()
 }
 
 // RanSteps reports whether a tool that c has run may have changed something.
