@@ -53,7 +53,7 @@ func newFrontier(o *Options, enqueue func(*job)) *frontier {
 		originals:  map[uint64]string{},
 		replaced:   map[string]bool{},
 		failures:   map[Failures]int{},
-		matches:    matchTally{misses: map[string]int{}},
+		matches:    matchTally{keepsContent: o.Shape.Fields == nil, misses: map[string]int{}},
 	}
 }
 

@@ -36,11 +36,15 @@ func (jsonLines) encode(rec record) ([]byte, error) {
 }
 
 func (j jsonLines) withFailure(encoded []byte, c code, reason string) ([]byte, error) {
-	rec := record{Rows: new(json.RawMessage)}
+	var content, rows json.RawMessage
+	rec := record{Content: &content, Rows: &rows}
 	if err := json.Unmarshal(encoded, &rec); err != nil {
 		return nil, err
 	}
-	if rec.omitsData() {
+	if content == nil {
+		rec.Content = nil
+	}
+	if rows == nil {
 		rec.Rows = nil
 	}
 	rec.asSpoiled(c, reason)

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"reflect"
 	"strings"
 )
 
@@ -31,6 +32,8 @@ type record struct {
 	NextUnmatched    bool     `json:"nextUnmatched,omitempty"`
 	RowsUnmatched    bool     `json:"rowsUnmatched,omitempty"`
 	CaptureUnmatched bool     `json:"captureUnmatched,omitempty"`
+	// EmptyList stands for Rows that were left out and had no row, which proves no selector right.
+	EmptyList bool `json:"emptyList,omitempty"`
 	// Skipped says why a link that was followed has neither content nor an error.
 	Skipped string `json:"skipped,omitempty"`
 
@@ -127,6 +130,13 @@ func (r *record) takeData(p Page) {
 
 // omitsData says whether the record's data is that of another record, in this output or an older one.
 func (r record) omitsData() bool { return r.DuplicateOf != "" || r.Change == changeSame }
+
+// omitData leaves out the data that another record holds.
+func (r *record) omitData() {
+	rows := reflect.ValueOf(r.Rows)
+	r.EmptyList = rows.Kind() == reflect.Slice && rows.Len() == 0 && !r.RowsUnmatched
+	r.Content, r.Rows, r.Captured = nil, nil, nil
+}
 
 // asSpoiled makes a success a failure, which has no change.
 func (r *record) asSpoiled(c code, reason string) {

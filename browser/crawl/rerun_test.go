@@ -166,3 +166,40 @@ func TestSelectorFailsTheRunOnlyIfItMatchesNowhere(t *testing.T) {
 		}
 	}
 }
+
+func TestCaptureWithoutRowsFailsTheRunOnlyIfItMatchesNowhere(t *testing.T) {
+	missed := Page{Content: "text", Captured: []byte("[]"), CaptureUnmatched: true}
+	matched := Page{Content: "text", Captured: []byte(`[{"body":1}]`)}
+	for failed, pages := range map[int][2]Page{0: {missed, matched}, 2: {missed, missed}} {
+		w := &web{page: func(url string, _ int) (Page, error) { return pages[url[len(url)-1]-'0'], nil }}
+		for _, name := range []string{"out.jsonl", "out.csv"} {
+			o := Options{Output: filepath.Join(t.TempDir(), name), Follow: true, Shape: Shape{Settings: "recipe 1"}}
+			for range 2 {
+				got := mustRun(t, w, o, "http://a.test/0", "http://a.test/1")
+				text := expect.Read(t, o.Output)
+				if got.Incomplete != failed || strings.Count(text, "text") != 2 || strings.Contains(text, "rows") {
+					t.Errorf("%s: got %+v with\n%s", name, got, text)
+				}
+			}
+		}
+	}
+}
+
+func TestAnUnchangedEmptyListHidesNoBrokenSelector(t *testing.T) {
+	rows := []map[string]any{{"name": "a", "url": "b"}}
+	pages := [2]Page{{Rows: rows[:0]}, {Rows: rows}}
+	w := &web{page: func(url string, _ int) (Page, error) { return pages[url[len(url)-1]-'0'], nil }}
+	old := outputIn(t)
+	mustRun(t, w, Options{Output: old, Shape: listShape}, "http://a.test/0", "http://a.test/1")
+
+	pages[1] = Page{Rows: []map[string]any{{"name": "a", "url": nil}}, UnmatchedFields: []string{"url"}}
+	for _, name := range []string{"out.jsonl", "out.csv"} {
+		o := Options{Output: filepath.Join(t.TempDir(), name), Shape: listShape, ChangedSince: old}
+		for range 2 {
+			got := mustRun(t, w, o, "http://a.test/0", "http://a.test/1")
+			if got.Incomplete != 1 || got.Unmatched != `the field "url"` {
+				t.Errorf("%s: got %+v", name, got)
+			}
+		}
+	}
+}

@@ -148,7 +148,7 @@ func (c *coordinator) stamped(r result, id string) (rec record, err error) {
 	rec.DuplicateOf = c.frontier.originals[rec.contentKey(id)]
 	c.frontier.previous.compare(&rec, id, r.job)
 	if rec.omitsData() {
-		rec.Content, rec.Rows, rec.Captured = nil, nil, nil
+		rec.omitData()
 	}
 	return rec, nil
 }

@@ -30,6 +30,7 @@ type outcome struct {
 	code                    code
 	retry, skipped, stopped bool
 	hasRows, rowless        bool
+	hasCaptured             bool
 	unmatched               []string
 	finalURL                string   // set if a redirect led elsewhere, with Follow
 	found, skippedLinks     []string // the links first seen on the page
@@ -51,6 +52,7 @@ func (r record) outcome(id string) outcome {
 		skipped:      r.Skipped != "",
 		stopped:      r.Stopped != "" || len(r.Warnings) > 0,
 		rowless:      r.RowsUnmatched,
+		hasCaptured:  len(r.Captured) > 0,
 		unmatched:    r.unmatchedSelectors(),
 		found:        r.Found,
 		skippedLinks: r.SkippedLinks,
@@ -77,7 +79,7 @@ func (r record) outcome(id string) outcome {
 		o.hasRows = rows.Len() > 0
 	}
 	if r.omitsData() {
-		o.hasRows = !r.RowsUnmatched
+		o.hasRows = !r.RowsUnmatched && !r.EmptyList
 	}
 	return o
 }
