@@ -175,6 +175,8 @@ func (a *action) askDocuments(ctx context.Context, probe workProbe, deadline tim
 		}
 		b.update(func() {
 			a.settling = true
+			// Our input has arrived by now, so any more is a person's.
+			clear(a.page.presence.sent)
 			a.expectsDownload = a.expectsDownload || work.Download
 			a.external = cmp.Or(work.External, a.external)
 		})

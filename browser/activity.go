@@ -67,6 +67,7 @@ const (
 // expectInput has the running action, if there is one, confirm that input of that kind reaches the page.
 func (p *Page) expectInput(kind inputKind) {
 	p.b.update(func() {
+		p.presence.noteSent(kind)
 		if p.action != nil {
 			p.action.input = kind
 		}

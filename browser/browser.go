@@ -42,6 +42,8 @@ type Browser struct {
 	downloads []*Download
 	// takenOver is set while a person has Control.
 	takenOver bool
+	// demonstration is set while a person's steps are recorded.
+	demonstration *Demonstration
 	// The counters outlive any one browser, so that no id is used twice.
 	refNumbers  refNumbers
 	lastListing int

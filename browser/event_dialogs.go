@@ -52,7 +52,8 @@ func (p *Page) dialogPolicyLocked(dialogType string) string {
 	return cmp.Or(p.in.config.Dialogs, "ask")
 }
 
-func (p *Page) onDialogClosed(_ wire.Session, e struct{ Result bool }) {
+func (p *Page) onDialogClosed(_ wire.Session, e dialogClosedEvent) {
+	p.demonstrationLocked().onDialogClosed(p, e)
 	if p.asksToLeaveLocked() && !e.Result {
 		p.main.endNavigationLocked()
 	}
@@ -69,6 +70,7 @@ func (p *Page) onFileChooser(_ wire.Session, e fileChooserEvent) {
 	if f == nil {
 		return
 	}
+	p.demonstrationLocked().onFileChooser()
 	p.chooser = &chooser{doc: f.doc, backendNodeID: e.BackendNodeID, multiple: e.Mode == "selectMultiple"}
 	if p.action != nil {
 		p.action.chooserOpened = true

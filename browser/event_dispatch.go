@@ -114,6 +114,8 @@ var eventHandlers = map[string]eventHandler{
 	"Storage.cacheStorageListUpdated":    onPage((*Page).onSent),
 	"Storage.cacheStorageContentUpdated": onPage((*Page).onSent),
 
+	"Runtime.bindingCalled": onPage((*Page).onBindingCalled),
+
 	"Console.messageAdded": onPage((*Page).onConsoleMessage),
 	"Log.entryAdded":       onPage((*Page).onLogEntry),
 }

@@ -40,6 +40,7 @@ func (p *Page) onNavigationRequested(_ wire.Session, e frameEvent) {
 	if f == nil {
 		return
 	}
+	f.page.demonstrationLocked().onNavigationRequested(f, e)
 	byForm := strings.HasPrefix(e.Reason, "formSubmission")
 	if p.in.config.NoSubmit && (byForm || e.Disposition == "currentTab") {
 		f.navigations.announce(e.URL, byForm)
@@ -70,6 +71,7 @@ func (p *Page) onNavigationStarted(_ wire.Session, e frameEvent) {
 		return
 	}
 	f.requested = time.Time{}
+	p.demonstrationLocked().onNavigationStarted(f, e)
 	if strings.Contains(strings.ToLower(e.NavigationType), "samedocument") {
 		return
 	}
@@ -110,6 +112,8 @@ func (p *Page) onNavigated(session wire.Session, e navigatedEvent) {
 		f.restoreLocked(session)
 	}
 	p.dropRequestsLocked(f)
+	p.bindLocked(session)
+	p.demonstrationLocked().onArrived(f)
 	if f != p.main {
 		return
 	}
@@ -134,6 +138,7 @@ func (p *Page) onNavigatedWithin(_ wire.Session, e frameEvent) {
 		f.url = keptURL(e.URL)
 		f.requested = time.Time{}
 		f.doc.moves++
+		p.demonstrationLocked().onArrived(f)
 		f.page.reviewSharingLocked()
 	}
 }
@@ -152,13 +157,15 @@ func (p *Page) onStoppedLoading(_ wire.Session, e frameEvent) {
 	f.pending = ""
 }
 
-func (p *Page) onLifecycle(_ wire.Session, e frameEvent) {
+func (p *Page) onLifecycle(session wire.Session, e frameEvent) {
 	f := p.in.frames[e.FrameID]
 	if f == nil || f.doc.loaderID != e.LoaderID {
 		return
 	}
 	switch e.Name {
 	case "DOMContentLoaded":
+		// A frame that its parent writes has no navigation.
+		p.bindLocked(session)
 		f.doc.ready = true
 	case "load":
 		f.doc.ready = true
@@ -172,6 +179,7 @@ type windowOpenEvent struct {
 }
 
 func (p *Page) onWindowOpen(_ wire.Session, e windowOpenEvent) {
+	p.demonstrationLocked().onPopupAsked()
 	// Without a gesture the popup blocker stops it.
 	if p.action != nil && e.UserGesture {
 		p.action.expectedPopups = 1

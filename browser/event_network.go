@@ -31,6 +31,7 @@ func (p *Page) onRequest(session wire.Session, e requestEvent) {
 		r.FirstMethod = e.Request.Method
 		r.Private = p.isPrivateLocked()
 		p.requests.Add(r)
+		p.demonstrationLocked().onRequest(p, r)
 	}
 	r.Method = e.Request.Method
 	r.URL = keptURL(e.Request.URL)

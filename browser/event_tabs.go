@@ -201,6 +201,7 @@ func (p *Page) attachedSetupLocked() []proto.Request {
 
 // takeUpLocked starts to follow a target. One that is not blank has frames of which no event will tell.
 func (p *Page) takeUpLocked(session wire.Session, isBlank bool) {
+	p.listenToPersonLocked(session)
 	if isBlank {
 		session.Post(autoAttachChildren(), proto.RuntimeRunIfWaitingForDebugger{})
 		return

@@ -47,6 +47,7 @@ func (in *instance) onOwnTargetAttached(parent *Page, event wire.Event, e attach
 		in.addPageLocked(session, info.TargetID, info.OpenerID)
 		in.sessions[e.SessionID].hideIfExtensionLocked(info.URL)
 		session.Post(in.documentSetup()...)
+		in.sessions[e.SessionID].listenToPersonLocked(session)
 		session.Post(proto.PageAddScriptToEvaluateOnNewDocument{
 			Source: js.Preload(), WorldName: worldName + info.TargetID,
 		})
@@ -59,6 +60,7 @@ func (in *instance) onOwnTargetAttached(parent *Page, event wire.Event, e attach
 		in.sessions[e.SessionID] = parent
 		parent.onFrameAttached(session, frameEvent{FrameID: info.TargetID, ParentFrameID: info.ParentFrameID})
 		session.Post(in.documentSetup()...)
+		parent.listenToPersonLocked(session)
 	case info.Type == "worker" && parent != nil && in.config.Debug:
 		in.sessions[e.SessionID] = parent
 		session.Post(proto.ConsoleEnable{})

@@ -194,6 +194,7 @@ func (in *instance) listPopupLocked(p *Page) {
 		p.discardLocked()
 	default:
 		p.listLocked()
+		p.demonstrationLocked().notePopupLocked(p)
 		if in.b.takenOver {
 			in.current = p
 		}

@@ -91,6 +91,9 @@ type Page struct {
 	onWanted func()
 	// lastWanted is when a call last asked for the turn.
 	lastWanted time.Time
+	presence   presence
+	// recorderSessions holds the sessions that have the script for a demonstration.
+	recorderSessions []string
 }
 
 // ID is the page's id, such as page-1.
@@ -229,4 +232,6 @@ func (p *Page) noteReply(err error, waited time.Duration) {
 }
 
 // isPrivateLocked says that a person is using the page, so that what it sends or prints may hold what they typed.
-func (p *Page) isPrivateLocked() bool { return p.b.takenOver && !p.background }
+func (p *Page) isPrivateLocked() bool {
+	return (p.b.takenOver || p.b.demonstration != nil) && !p.background
+}

@@ -90,6 +90,7 @@ function entryPoints() {
     selectorOfSuccessor,
     serialize,
     showsText,
+    sight,
     stageSelection,
     startListing,
     steerDrag,

@@ -14,6 +14,12 @@ var parts embed.FS
 //go:embed storage/*.js
 var storageParts embed.FS
 
+//go:embed person/*.js
+var personParts embed.FS
+
+//go:embed standalone/demonstration.js
+var demonstration string
+
 //go:embed standalone/seed.js
 var seed string
 
@@ -28,6 +34,11 @@ var (
 	//
 	//go:embed standalone/nosubmit.js
 	NoSubmit string
+
+	// Presence reports each key and press that reaches a document.
+	//
+	//go:embed standalone/presence.js
+	Presence string
 
 	// Evaluated declares a function that turns its receiver into bounded text.
 	//
@@ -58,6 +69,13 @@ const Preloaded = "globalThis.preloaded?.()"
 var Storage = sync.OnceValue(func() string {
 	return "function (name, argument) {'use strict';\n" + joined(storageParts, "storage") +
 		"return runStorage(name, argument);}"
+})
+
+// Recorder reports a person's input as steps. It runs in a world of its own, and shares the page script's functions so
+// that both name a control alike.
+var Recorder = sync.OnceValue(func() string {
+	return demonstration + "listenToPerson(() => {'use strict';\n" + joined(parts, ".") +
+		joined(personParts, "person") + "return personRecorder();})"
 })
 
 // Seed is a script that fills a tab's sessionStorage. Its arguments are a JSON list of an origin and the items.

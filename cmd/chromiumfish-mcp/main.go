@@ -47,8 +47,8 @@ type invocation struct {
 
 func commands() []command {
 	return []command{
-		serveCommand, scrapeCommand, replayCommand, installCommand, personaCommand, onboardCommand(), doctorCommand,
-		callCommand, startCommand(), stopCommand, skillCommand, workerCommand,
+		serveCommand, scrapeCommand, recordCommand, replayCommand, installCommand, personaCommand, onboardCommand(),
+		doctorCommand, callCommand, startCommand(), stopCommand, skillCommand, workerCommand,
 	}
 }
 

@@ -127,8 +127,8 @@ const (
 	// PageUnresponsive means that the page does not answer, as when a script is in an endless loop. `navigate`,
 	// `reload` or `close_page` ends it.
 	PageUnresponsive = "page_unresponsive"
-	// Paused means that a person has paused the agent or taken over the browser in the live view, so the call was not
-	// run. Reading still works. Send the call again later.
+	// Paused means that a person has paused the agent or taken over the browser in the live view, or is typing or
+	// clicking in the page's window, so the call was not run. Reading still works. Send the call again later.
 	Paused = "paused"
 	// ProfileConflict means that the profile was made with another identity than the flags ask for. Use its own
 	// settings or another profile; see [profiles](profiles.md).

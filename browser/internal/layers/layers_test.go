@@ -24,7 +24,7 @@ const module = "github.com/chromiumfishmcp/chromiumfish-mcp/"
 
 // coreFiles make up the lowest layer of package browser.
 var coreFiles = strings.Fields(`
-	attach consent cookies_scope
+	attach consent cookies_scope demonstration presence
 	activity address await browser codes config cookies dialog doc document downloads element errors frames
 	geometry hosts instance listeners listing login navigations numbering opening page pages progress recorded refs
 	offlimits screencast script shadow storage stream supervision text traffic window

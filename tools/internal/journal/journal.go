@@ -25,6 +25,8 @@ type Config struct {
 	Version string
 	// Notify tells the client of trouble with the recording. RecordFile needs it.
 	Notify func(...string)
+	// SecretNames lists the secrets that are defined, whose names a person's new ones must not take.
+	SecretNames []string
 	// Session names the session in the audit log and the trace. It may be empty.
 	Session string
 	// Conceal, if set, hides what a person has typed from the audit log and the trace.
@@ -102,11 +104,12 @@ func (endListener) close() error { return nil }
 
 // source is where observers get their facts, and the masker that these pass on their way to a file.
 type source struct {
-	browser *browser.Browser
-	mask    *mask.Masker
-	version string
-	notify  func(...string)
-	session string
+	browser     *browser.Browser
+	mask        *mask.Masker
+	version     string
+	notify      func(...string)
+	session     string
+	secretNames []string
 }
 
 // Journal tells each observer of every call. It is safe for concurrent use.
@@ -132,6 +135,7 @@ func Open(config Config, b *browser.Browser, masker *mask.Masker) (*Journal, err
 		j.observers = append(j.observers, endListener(config.OnEnd))
 	}
 	from := source{browser: b, version: config.Version, notify: config.Notify, session: config.Session}
+	from.secretNames = config.SecretNames
 	for _, kind := range kinds {
 		if kind.path == "" {
 			continue

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/effect"
@@ -31,6 +32,8 @@ type recorder struct {
 	source
 	path     string
 	requests effect.Log
+	// hasLesson is set while a person's steps are followed.
+	hasLesson atomic.Bool
 
 	mu   sync.Mutex
 	head Header
@@ -39,6 +42,11 @@ type recorder struct {
 	size  int
 	last  lastStep
 	pages PageOrder
+	// taught holds the steps that a person has made. While they do, a withdrawn one leaves a nil in steps.
+	taught []*taughtStep
+	typed  typedSecrets
+	// failure is why the latest write failed, or nil.
+	failure error
 }
 
 // lastStep is the latest step, which may yet get a LaterURL.
@@ -171,38 +179,50 @@ func (r *recorder) after(ctx context.Context, entry *Entry, answer Answer) {
 
 func (r *recorder) appendLocked(step RecordedStep) {
 	encoded := r.encode(step)
+	r.noteLiteralsLocked(encoded)
+	r.steps = append(r.steps, encoded)
+	r.size += len(encoded)
+}
+
+func (r *recorder) noteLiteralsLocked(encoded []byte) {
 	// What looks like a placeholder was typed or shown just so, and a replay must do the same.
 	for _, match := range Placeholder.FindAllSubmatch(encoded, -1) {
 		if len(match[1]) == 0 {
 			r.head.Literal = addOnce(r.head.Literal, string(match[2]))
 		}
 	}
-	r.steps = append(r.steps, encoded)
-	r.size += len(encoded)
 }
+
+// conceal returns the masker of the session's secrets and of those that a person has typed.
+func (r *recorder) conceal() *mask.Masker { return r.typed.masker.Then(r.mask.Text) }
 
 // encode returns a step as the file holds it, masked and indented.
 func (r *recorder) encode(step RecordedStep) []byte {
 	var text bytes.Buffer
 	// What Encode returns is valid.
-	_ = json.Indent(&text, r.mask.JSON(jsontext.Encode(step)), "    ", "  ")
+	_ = json.Indent(&text, r.conceal().JSON(jsontext.Encode(step)), "    ", "  ")
 	return text.Bytes()
 }
 
 func (r *recorder) writeLocked() {
 	var text bytes.Buffer
-	_ = json.Indent(&text, r.mask.JSON(jsontext.Encode(r.head)), "", "  ")
+	_ = json.Indent(&text, r.conceal().JSON(jsontext.Encode(r.head)), "", "  ")
 	text.Truncate(text.Len() - len("\n}"))
 	text.Grow(r.size + 8*len(r.steps))
-	separator := ",\n  \"steps\": [\n    "
+	text.WriteString(",\n  \"steps\": [")
+	separator := "\n    "
 	for _, step := range r.steps {
+		if step == nil {
+			continue
+		}
 		text.WriteString(separator)
 		text.Write(step)
 		separator = ",\n    "
 	}
 	text.WriteString("\n  ]\n}\n")
-	if err := userfile.Write(r.path, &text); err != nil {
-		r.warn(fmt.Sprintf("The recording can't be written, so it lacks this step: %v.", err))
+	r.failure = userfile.Write(r.path, &text)
+	if r.failure != nil {
+		r.warn(fmt.Sprintf("The recording can't be written, so it lacks this step: %v.", r.failure))
 	}
 }
 
@@ -253,5 +273,8 @@ func (r *recorder) keepEarlierFile() {
 	if err != nil || info.Size() == 0 {
 		return
 	}
-	_ = os.Rename(r.path, fmt.Sprintf("%s.%s.bak", r.path, info.ModTime().Format("20060102-150405.000")))
+	aside := fmt.Sprintf("%s.%s.bak", r.path, info.ModTime().Format("20060102-150405.000"))
+	if os.Rename(r.path, aside) == nil {
+		slog.Warn("The file that was at the recording's path is kept under another name.", "path", aside)
+	}
 }

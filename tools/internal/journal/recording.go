@@ -37,6 +37,8 @@ type Header struct {
 	Hosts   []string `json:"hosts"`
 	// Truncated says that the session went on after the recording was full.
 	Truncated bool `json:"truncated,omitempty"`
+	// NotRecorded describes what a person did that no step repeats.
+	NotRecorded []string `json:"notRecorded,omitempty"`
 	// Literal names the placeholders that were typed or shown as plain text. They need no value.
 	Literal []string `json:"literal,omitempty"`
 	// IgnoreRequests lists endpoints whose failure fails no step.
@@ -69,6 +71,10 @@ func ParseRecording(data []byte) (Recording, error) {
 	case recording.Truncated:
 		return Recording{}, fmt.Errorf("the recording was full after %d steps, and lacks the rest of its job. "+
 			`Record a shorter one, or remove "truncated" to run these steps alone`, len(recording.Steps))
+	case len(recording.NotRecorded) > 0:
+		return Recording{}, fmt.Errorf("the recording lacks something that the person did (%s). "+
+			`Add steps for it, or see that the job can do without. Then remove "notRecorded"`,
+			strings.Join(recording.NotRecorded, "; "))
 	}
 	return recording, refuseMisspeltKeys(data)
 }

@@ -24,6 +24,8 @@ type shownState struct {
 	Dialog  *shownDialog `json:"dialog"`
 	// NoSubmit says that the session's mode stops forms, also a person's.
 	NoSubmit bool `json:"noSubmit"`
+	// Recording says that a take-over's steps go into the session's recording.
+	Recording bool `json:"recording"`
 }
 
 type shownSession struct {
@@ -72,6 +74,7 @@ func (w *viewer) state(ctx context.Context, gaze gaze) (shownState, *browser.Pag
 		Tabs:     w.tabs(ctx, s),
 		NoSubmit: s.Config.Browser.NoSubmit,
 	}
+	state.Recording = s.Journal.IsRecording()
 	for _, each := range v.sessions() {
 		state.Sessions = append(state.Sessions,
 			shownSession{Name: each.Config.Name, Paused: each.Hold().Paused, Control: v.controlInWords(w, each)})

@@ -72,6 +72,7 @@ func Open(config Config) (*Session, error) {
 		Notify: s.Notify,
 	}
 	config.Journal.Notify = s.Notify
+	config.Journal.SecretNames = s.SecretNames()
 	var err error
 	s.Journal, err = journal.Open(config.Journal, s.Browser, s.Mask)
 	if err != nil {

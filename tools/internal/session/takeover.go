@@ -3,9 +3,11 @@ package session
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"strings"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/journal"
 )
 
 // TakeOver is a person's use of a session's browser, during which the agent's actions wait. A session can have one at
@@ -13,18 +15,22 @@ import (
 type TakeOver struct {
 	*browser.Control
 	session *Session
+	// lesson is nil unless the session keeps a recording.
+	lesson *journal.Lesson
 }
 
 // TakeOver holds the session's actions, and returns once the one under way is over. It opens a page if there is none.
 // The caller must call HandBack.
 func (s *Session) TakeOver(ctx context.Context, pageID string) (*TakeOver, error) {
 	s.changeHold(func(h *Hold) { h.TakenOver = true })
+	// With no page open, a replay has none to turn away from.
+	current, _ := s.Browser.Find("")
 	control, err := s.takeControl(ctx, pageID)
 	if err != nil {
 		s.changeHold(func(h *Hold) { h.TakenOver = false })
 		return nil, err
 	}
-	return &TakeOver{Control: control, session: s}, nil
+	return &TakeOver{Control: control, session: s, lesson: s.Journal.BeginLesson(ctx, current)}, nil
 }
 
 func (s *Session) takeControl(ctx context.Context, pageID string) (*browser.Control, error) {
@@ -56,8 +62,24 @@ func (t *TakeOver) HandBack(ending Ending) {
 		}
 	})
 	s.Typed.EndRun()
+	t.Control.LetGo()
+	t.endLesson()
 	t.Control.HandBack()
 	s.Notify(ending.sentence() + " " + s.whereabouts() + " Earlier refs are stale, so take a new snapshot.")
+}
+
+// endLesson completes the recording of the take-over, if there is one, and tells which secrets a replay needs.
+func (t *TakeOver) endLesson() {
+	if t.lesson == nil {
+		return
+	}
+	t.lesson.End()
+	for _, secret := range t.session.Journal.Summary().Secrets {
+		need := fmt.Sprintf("The recording has {{secret:%s}} for what the person typed. To replay it, "+
+			"put %[1]s=... and %[1]s_HOSTS=%s in a --secrets file.", secret.Name, strings.Join(secret.Hosts, ","))
+		slog.Warn(need)
+		t.session.Notify(need)
+	}
 }
 
 func (e Ending) sentence() string {

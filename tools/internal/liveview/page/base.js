@@ -5,7 +5,7 @@
 /** @typedef {{page: string, kind: string, message: string, default: string}} PageDialog */
 /** @typedef {{id: string, session: string, message: string, isApproval: boolean, choices: string[] | null}} Card */
 /** @typedef {{sessions: Session[], cards: Card[], session: string, tabs: Tab[], page: string,
- *   dialog: PageDialog | null, noSubmit: boolean}} State */
+ *   dialog: PageDialog | null, noSubmit: boolean, recording?: boolean}} State */
 /** @typedef {{id: number, session: string, tool: string, via?: string, detail: string, started: number, state: string,
  *   code?: string, message?: string, durationMs: number, hasTarget: boolean}} Call */
 /** @typedef {{page: string, width: number, height: number, jpeg: string}} Picture */

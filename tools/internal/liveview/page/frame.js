@@ -18,6 +18,10 @@ const HINTS = {
   other: "The agent's actions wait while another viewer uses the browser.",
 };
 
+const RECORDING_HINT =
+  'Click and type on the page. Esc twice takes the keyboard out of it. Your steps are being recorded, with what you ' +
+  'type. Passwords, one-time codes and card numbers become placeholders.';
+
 /** @returns {keyof typeof STATUSES} */
 function mode() {
   const session = state.sessions.find(({ name }) => name === state.session);
@@ -56,6 +60,11 @@ function renderHeader() {
     status = 'Disconnected';
     hint = 'The server has restarted with a new token. Open the link in its log.';
   }
+  if (now === 'you' && state.recording) {
+    status += ' · Recording';
+    hint = RECORDING_HINT;
+  }
+  if (now === 'agent' && state.recording) hint += ' If you take over, your steps are recorded with its own.';
   if (now === 'you' && state.noSubmit) hint += " This session's --mode stops forms, yours too.";
   setText(byId('status'), status);
   setText(byId('hint'), hint);
