@@ -46,6 +46,8 @@ type FailedRequest struct {
 	Status  int    `json:"status,omitempty"`
 	Error   string `json:"error,omitempty"`
 	Excerpt string `json:"excerpt,omitempty"`
+	// Routed says that the failure is a route's, and not the site's.
+	Routed bool `json:"routed,omitempty"`
 }
 
 // NavigationBlocked says that the first of BlockedHosts is where a page was going, not just a resource's host.
@@ -137,7 +139,7 @@ func (list *changeList) addFailureLocked(p *Page, r *request) {
 	case len(list.failed) >= maxListedRequests:
 		list.Truncated = true
 	default:
-		listed := FailedRequest{Method: r.Method, URL: Clip(r.URL, 150), Status: r.Status}
+		listed := FailedRequest{Method: r.Method, URL: Clip(r.URL, 150), Status: r.Status, Routed: r.Routed}
 		if r.Status < 400 {
 			listed.Error = p.in.explain(r.URL, r.Failure).Message
 		}

@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/fault"
@@ -20,6 +21,8 @@ type Result struct {
 	Status            int      `json:"status,omitempty"`
 	NewPages          []string `json:"newPages,omitempty"`
 	PageClosed        bool     `json:"pageClosed,omitempty"`
+	// Routed says that the page, or an answer that the action waited for, came from a route and not from the site.
+	Routed bool `json:"routed,omitempty"`
 	// Unverified says that the input was sent, but its effect could not be read back.
 	Unverified bool     `json:"unverified,omitempty"`
 	Dialog     *Dialog  `json:"dialog,omitempty"`
@@ -110,6 +113,7 @@ func (a *action) concludeLocked() Result {
 	} else if main.doc.request != nil && (newDocument || a.loads) {
 		result.Status = main.doc.request.Status
 	}
+	result.Routed = main.doc.isRoutedLocked() || slices.ContainsFunc(a.requests, func(r *request) bool { return r.Routed })
 	for _, popup := range a.popups {
 		if !popup.closed && !popup.discarded {
 			result.NewPages = append(result.NewPages, popup.id)

@@ -9,6 +9,7 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/asynclog"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/fault"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/launch"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/route"
 )
 
 // Browser starts a browser when one is first needed, and again after it has exited.
@@ -22,6 +23,7 @@ type Browser struct {
 	workers           sync.WaitGroup
 	// lifecycle keeps a launch from overlapping the clean-up of the browser before it.
 	lifecycle sync.Mutex
+	routes    route.Table
 
 	// mu guards the fields below, and all state of the instance, its pages and their frames.
 	mu       sync.Mutex
@@ -44,6 +46,7 @@ type Browser struct {
 	takenOver bool
 	// demonstration is set while a person's steps are recorded.
 	demonstration *Demonstration
+	routeHits     routeHits
 	// The counters outlive any one browser, so that no id is used twice.
 	refNumbers  refNumbers
 	lastListing int
@@ -139,5 +142,5 @@ func (b *Browser) TakeNotice() string {
 	notice := strings.TrimSpace(b.loss + " " + strings.Join(b.notices, " "))
 	b.loss = ""
 	b.notices = nil
-	return notice
+	return strings.TrimSpace(notice + " " + b.takeRouteNoticeLocked())
 }

@@ -37,6 +37,8 @@ type Config struct {
 	AssetHosts  guard.Hosts
 	// OffLimits, if set, is refused whatever the hosts allow.
 	OffLimits *OffLimits
+	// SecretHosts are where secrets may be typed. No route gives their pages a body or a header.
+	SecretHosts []guard.Hosts
 	// Block names kinds of resource not to load: images, fonts, media.
 	Block []string
 	// NoSubmit stops every form submission.

@@ -33,6 +33,7 @@ func (in *instance) interception(allDocuments bool) proto.Request {
 	}
 	patterns = append(patterns, c.headerPatterns()...)
 	patterns = append(patterns, c.OffLimits.patterns()...)
+	patterns = append(patterns, in.routePatterns()...)
 	if len(c.Logins) > 0 {
 		patterns = append(patterns, wire.Params{"urlPattern": "*"})
 	} else if c.answersChallenges() {
@@ -50,7 +51,15 @@ func (in *instance) interceptAllDocuments(ctx context.Context) error {
 	if in.isAttached() {
 		return nil
 	}
-	return in.call(ctx, in.interception(true), nil)
+	in.pausesAllDocuments.Store(true)
+	return in.renewInterception(ctx)
+}
+
+// renewInterception sends the patterns again, to a browser that we have started.
+func (in *instance) renewInterception(ctx context.Context) error {
+	in.intercepting.Lock()
+	defer in.intercepting.Unlock()
+	return in.call(ctx, in.interception(in.pausesAllDocuments.Load()), nil)
 }
 
 type pausedRequest struct {
@@ -120,7 +129,7 @@ func (in *instance) admitDocumentLocked(e pausedRequest) {
 		in.guardSubmissionLocked(e)
 		return
 	}
-	in.proceed(e)
+	in.routeOrProceedLocked(e)
 }
 
 // onResourceRequest stops the kinds of resource that are blocked, and a prefetch of a forbidden page.
@@ -131,7 +140,7 @@ func (in *instance) onResourceRequest(e pausedRequest, forbidden bool) {
 		in.abort(e)
 		return
 	}
-	in.proceed(e)
+	in.routeOrProceedLocked(e)
 }
 
 // serveBlank answers a request with an empty document, whose icon link keeps the browser from asking for one.

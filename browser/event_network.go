@@ -87,6 +87,7 @@ func (p *Page) onResponse(session wire.Session, e responseEvent) {
 		return
 	}
 	r.Session = session
+	r.Routed = p.in.wasRoutedLocked(r.ID)
 	r.Answer(e.Response)
 	if p.in.config.Debug {
 		r.GotHeaders = e.Response.Headers
@@ -105,6 +106,7 @@ func (p *Page) onRequestEnded(session wire.Session, e requestEndedEvent) {
 	r.Session = session
 	r.Ended = true
 	r.Failure = e.ErrorText
+	r.Routed = r.Routed || p.in.wasRoutedLocked(r.ID)
 	p.readAnswerLocked(r)
 	p.requests.LastActivity = time.Now()
 	if f := p.in.frames[r.FrameID]; f != nil && f.pending == r.ID {

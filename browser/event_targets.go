@@ -94,6 +94,9 @@ func (in *instance) documentSetup() []proto.Request {
 		// A navigation that a service worker answers is never shown to the guard.
 		commands = append(commands, proto.NetworkSetBypassServiceWorker{Bypass: true})
 	}
+	if len(in.b.Routes()) > 0 {
+		commands = append(commands, in.routeSetup(true)...)
+	}
 	if !c.Persona.Headed {
 		commands = append(commands, interceptChoosers)
 	}

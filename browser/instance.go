@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -32,6 +33,9 @@ type instance struct {
 	cookieJar sync.Mutex
 	// savedCookies is what the profile's session-cookie file holds. cookieJar guards it.
 	savedCookies []Cookie
+	// intercepting keeps older patterns from overtaking newer ones on their way to the browser.
+	intercepting       sync.Mutex
+	pausesAllDocuments atomic.Bool
 
 	// The Browser's mu guards these.
 	gone    bool
@@ -59,6 +63,8 @@ type instance struct {
 	toldOfSharingLimit bool
 	// screenings counts the actions for which an attached browser shows us every request for a document.
 	screenings int
+	// routed holds the latest requests that a route has taken.
+	routed []routedHop
 }
 
 func newInstance(b *Browser, connection *launch.Connection) *instance {

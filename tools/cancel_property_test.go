@@ -71,6 +71,7 @@ func cancelCases(other, upload string) []cancelCase {
 		{tool: "clear_cookies", arguments: args{"name": "more"}},
 		{tool: "save_storage_state", arguments: args{"path": "saved.json"}},
 		{tool: "load_storage_state", arguments: args{"path": "given.json"}},
+		{tool: "route", arguments: args{"pattern": "*/never-asked-for", "status": 500}},
 		{tool: "get_request", arguments: args{"index": 1}},
 	}
 }

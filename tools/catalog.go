@@ -32,6 +32,7 @@ func allTools(version string) []*toolkit.Tool {
 		watchTools(),
 		storageTools(),
 		debugTools(),
+		routeTools(),
 		humanTools(),
 	)
 }

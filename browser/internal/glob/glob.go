@@ -86,3 +86,20 @@ func CompileSimple(pattern string) (*regexp.Regexp, error) {
 	}
 	return regexp.Compile("(?s)^" + strings.Join(literals, ".*") + "$")
 }
+
+var (
+	// wideParts are the parts of Compile's syntax that the browser's lacks.
+	wideParts = lazy.Regexp(`(?s)/\*\*|\\.|\{[^}]*\}`)
+	starRuns  = lazy.Regexp(`\*+`)
+)
+
+// Wildcard returns a pattern in the syntax of the browser's request interception. It matches what CompileSimple's
+// expression does or, with byPath, at least what Compile's does.
+func Wildcard(pattern string, byPath bool) string {
+	if byPath {
+		pattern = wideParts().ReplaceAllString(normalise(pattern), "*")
+	} else {
+		pattern = normalise(strings.ReplaceAll(pattern, "*", "**"))
+	}
+	return strings.NewReplacer(`\`, `\\`, `?`, `\?`).Replace(starRuns().ReplaceAllString(pattern, "*"))
+}

@@ -48,6 +48,8 @@ type Request struct {
 	AfterInput bool
 	// Private says that it began while a person used the page, so that the log does not list it.
 	Private bool
+	// Routed says that a route has answered, redirected or aborted it.
+	Routed bool
 	// PDFPath is the saved copy of a PDF that was navigated to.
 	PDFPath string
 
@@ -107,6 +109,7 @@ type RequestInfo struct {
 	Status  int    `json:"status,omitempty"`
 	Error   string `json:"error,omitempty"`
 	Pending bool   `json:"pending,omitempty"`
+	Routed  bool   `json:"routed,omitempty"`
 	// FirstMethod differs from Method for a form that was answered with a redirect.
 	FirstMethod string `json:"-"`
 }
@@ -124,6 +127,7 @@ func (r *Request) Info() RequestInfo {
 		Status:  r.Status,
 		Error:   r.Failure,
 		Pending: !r.Ended && r.Status == 0,
+		Routed:  r.Routed,
 
 		FirstMethod: r.FirstMethod,
 	}

@@ -157,6 +157,9 @@ func requestLine(r browser.RequestInfo) string {
 	case r.Status == 0:
 		status = "FAILED"
 	}
+	if r.Routed {
+		status += ", routed"
+	}
 	return strings.TrimSpace(fmt.Sprintf("%d. [%s] %s => [%s] %s", r.Index, r.Method, r.URL, status, r.Error))
 }
 

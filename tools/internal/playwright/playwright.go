@@ -35,6 +35,7 @@ func Tools() []*toolkit.Tool {
 		screenshotTools(),
 		appearanceTools(),
 		logTools(),
+		routeTools(),
 	)
 	for _, tool := range tools {
 		tool.Reword = rewordError

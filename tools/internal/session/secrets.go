@@ -42,6 +42,13 @@ func (s *Secrets) names() []string {
 	return slices.Sorted(maps.Keys(s.byName))
 }
 
+func (s *Secrets) hosts() (all []guard.Hosts) {
+	for _, name := range s.names() {
+		all = append(all, s.byName[name].hosts)
+	}
+	return all
+}
+
 // SecretNames lists the names of the session's secrets in order.
 func (s *Session) SecretNames() []string {
 	return s.Config.Secrets.names()

@@ -65,6 +65,7 @@ func Open(config Config) (*Session, error) {
 		config.Browser.Conceal = s.Typed.Conceal
 		config.Journal.Conceal = s.Typed.Conceal
 	}
+	config.Browser.SecretHosts = config.Secrets.hosts()
 	s.Browser = browser.New(config.Browser)
 	s.Watches.Host = watch.Host{
 		Mask:   func(text string) string { return s.Mask.Text(s.Typed.Conceal(text)) },
