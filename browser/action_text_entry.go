@@ -67,6 +67,9 @@ func (a *action) enter(ctx context.Context, entry *textEntry) error {
 	default:
 		return wrongTool(entry.field, "takes no text")
 	}
+	if archive := a.page.in.config.Archive; archive != nil && entry.Concealed && !entry.secret {
+		archive.Typing(entry.text)
+	}
 	boxes, err := entry.planBoxes()
 	if err != nil {
 		return err

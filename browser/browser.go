@@ -47,6 +47,7 @@ type Browser struct {
 	// demonstration is set while a person's steps are recorded.
 	demonstration *Demonstration
 	routeHits     routeHits
+	backlog       backlog
 	// The counters outlive any one browser, so that no id is used twice.
 	refNumbers  refNumbers
 	lastListing int
@@ -97,6 +98,7 @@ func catch(work func()) error {
 func (in *instance) forgetLocked(why string) {
 	b := in.b
 	in.gone = true
+	in.archiveLocked(in.root, in.exchanges.Flush())
 	if b.running != in {
 		return
 	}

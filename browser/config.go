@@ -71,6 +71,8 @@ type Config struct {
 	Debug bool
 	// Conceal, if set, hides what a person has typed in the requests and console lines that are read.
 	Conceal func(string) string
+	// Archive, if set, gets all the traffic.
+	Archive Archive
 	// Agent, if set, switches on ChromiumFish's native agent.
 	Agent *Agent
 	// CanvasBridge, if set, has ChromiumFish's canvases drawn by another machine.

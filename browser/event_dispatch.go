@@ -125,6 +125,9 @@ func (in *instance) onEvent(event wire.Event) {
 	if handle := eventHandlers[event.Method]; handle != nil {
 		in.dispatch(handle, event)
 	}
+	if handle := archiveHandler(event.Method); handle != nil && in.config.Archive != nil {
+		in.dispatch(handle, event)
+	}
 }
 
 // dispatch runs a handler with mu held. A handler that panics may leave the state half changed, and results from

@@ -180,6 +180,7 @@ func (p *Page) onChildAttached(e attachedEvent) {
 		p.takeUpLocked(session, e.WaitingForDebugger)
 		return
 	}
+	p.in.followWorker(session, info.Type, false)
 	if p.in.config.Debug {
 		session.Post(proto.ConsoleEnable{})
 	}

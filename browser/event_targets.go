@@ -42,6 +42,7 @@ func (in *instance) onOwnTargetAttached(parent *Page, event wire.Event, e attach
 		session.Post(wire.Command{Method: override.Method, Params: override.Params})
 	}
 	in.noteExtensionWorkerLocked(e)
+	in.followWorker(session, info.Type, event.SessionID == "")
 	switch {
 	case info.Type == "page" && info.Subtype == "" && event.SessionID == "":
 		in.addPageLocked(session, info.TargetID, info.OpenerID)
@@ -78,17 +79,18 @@ func (in *instance) renewOverridesLocked() {
 	}
 }
 
+func enableNetwork() proto.Request {
+	return wire.Command{Method: "Network.enable", Params: wire.Params{
+		"maxTotalBufferSize": 16 << 20, "maxResourceBufferSize": 4 << 20, "maxPostDataSize": maxKeptBody,
+	}}
+}
+
 // documentSetup returns the commands for each target that shows documents.
 func (in *instance) documentSetup() []proto.Request {
 	c := in.config
 	commands := []proto.Request{
 		proto.PageEnable{}, proto.PageSetLifecycleEventsEnabled{Enabled: true},
-		wire.Command{
-			Method: "Network.enable",
-			Params: wire.Params{
-				"maxTotalBufferSize": 16 << 20, "maxResourceBufferSize": 4 << 20, "maxPostDataSize": maxKeptBody,
-			},
-		},
+		enableNetwork(),
 	}
 	if !c.Hosts.Empty() || c.NoSubmit {
 		// A navigation that a service worker answers is never shown to the guard.

@@ -64,6 +64,9 @@ func (h Header) check() error {
 	return nil
 }
 
+// Name returns the header's name.
+func (h Header) Name() string { return h.name }
+
 func (h Header) isFor(address string) bool {
 	return h.host.AllowsRaw(address) && (!h.secureOnly || strings.HasPrefix(address, "https:"))
 }

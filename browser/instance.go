@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/exchange"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/launch"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/profile"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
@@ -65,6 +66,8 @@ type instance struct {
 	screenings int
 	// routed holds the latest requests that a route has taken.
 	routed []routedHop
+	// exchanges follows the requests for the Archive.
+	exchanges exchange.Tracker
 }
 
 func newInstance(b *Browser, connection *launch.Connection) *instance {

@@ -41,6 +41,7 @@ type Config struct {
 	AuditLog    string
 	TraceDir    string
 	RecordFile  string
+	HARFile     string
 	IdleTimeout time.Duration
 
 	// LiveView is the address on which a person can watch and take over, or empty. LiveViewFile gets its URL. Both
@@ -113,6 +114,7 @@ func (c Config) session(policy *toolkit.Policy) session.Config {
 		Name:    c.Name,
 		Browser: b,
 		Secrets: c.Secrets,
+		HARFile: c.HARFile,
 		Journal: journal.Config{
 			AuditLog:   c.AuditLog,
 			TraceDir:   c.TraceDir,

@@ -84,6 +84,7 @@ func ReplayEach(ctx context.Context, config Config, table ReplayTable, out io.Wr
 	}
 	unobserved := config
 	unobserved.AuditLog, unobserved.TraceDir, unobserved.RecordFile = "", "", ""
+	unobserved.HARFile = ""
 	checker, err := New(unobserved)
 	if err != nil {
 		return ReplaySummary{}, err
@@ -178,7 +179,9 @@ func (t *tableRun) earlierVerdict(entry replay.Entry) (verdict, bool) {
 
 // run runs one row. Its error is one that ends the whole table.
 func (t *tableRun) run(ctx context.Context, row replay.Row, entry replay.Entry) (verdict, error) {
-	server, err := New(t.config)
+	config := t.config
+	config.HARFile = RecordFileOf(config.HARFile, fmt.Sprint("row-", row.Number))
+	server, err := New(config)
 	if err != nil {
 		return verdict{}, err
 	}

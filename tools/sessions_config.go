@@ -66,6 +66,9 @@ func definedSessions(config Config) ([]*member, error) {
 		if each.Name != "" && !isSessionName(each.Name) {
 			return nil, fmt.Errorf("%q can't name a session. Use up to 64 letters, digits, - and _", each.Name)
 		}
+		if err := each.checkHARFile(); err != nil {
+			return nil, inSession(each.Name, err)
+		}
 		for _, earlier := range defined {
 			if err := checkApart(earlier.config, each); err != nil {
 				return nil, err
@@ -74,6 +77,16 @@ func definedSessions(config Config) ([]*member, error) {
 		defined = append(defined, &member{config: each, policy: policy, figures: metrics.NewSet()})
 	}
 	return defined, nil
+}
+
+// checkHARFile refuses a HAR file that another record would write into.
+func (c Config) checkHARFile() error {
+	for _, other := range []string{c.AuditLog, c.RecordFile, c.LiveViewFile} {
+		if c.HARFile != "" && other != "" && withoutLinks(other) == withoutLinks(c.HARFile) {
+			return fmt.Errorf("--har: another flag writes to %s too. Give each its own file", c.HARFile)
+		}
+	}
+	return nil
 }
 
 // inSession names the session, if it has a name, in an error about its settings.
@@ -97,6 +110,7 @@ func checkApart(a, b Config) error {
 		{"profile-dir", a.Browser.ProfileDir, b.Browser.ProfileDir},
 		{"output-dir", a.Browser.OutputDir, b.Browser.OutputDir},
 		{"record", a.RecordFile, b.RecordFile},
+		{"har", a.HARFile, b.HARFile},
 	} {
 		if place.a == "" || place.b == "" {
 			continue
@@ -142,6 +156,7 @@ func (c Config) throwaway(name string) (Config, error) {
 		c.Browser.OutputDir = filepath.Join(c.Browser.OutputDir, toolkit.ThrowawayFolder, name)
 	}
 	c.RecordFile = RecordFileOf(c.RecordFile, name)
+	c.HARFile = RecordFileOf(c.HARFile, name)
 	return c, nil
 }
 

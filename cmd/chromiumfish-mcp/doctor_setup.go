@@ -92,6 +92,7 @@ func checkPolicy(config tools.Config) diagnosis {
 	for _, output := range []struct{ flag, path, dir string }{
 		{"--output-dir", b.OutputDir, b.OutputDir}, {"--trace", config.TraceDir, config.TraceDir},
 		{"--audit-log", config.AuditLog, filepath.Dir(config.AuditLog)},
+		{"--har", config.HARFile, filepath.Dir(config.HARFile)},
 		{"--record", config.RecordFile, filepath.Dir(config.RecordFile)},
 	} {
 		if output.path == "" {

@@ -119,6 +119,9 @@ func separateFiles(config *tools.Config, own *configfile.Table) {
 	if isShared("output-dir") && config.Browser.OutputDir != "" {
 		config.Browser.OutputDir = filepath.Join(config.Browser.OutputDir, config.Name)
 	}
+	if isShared("har") {
+		config.HARFile = tools.RecordFileOf(config.HARFile, config.Name)
+	}
 	if isShared("record") {
 		config.RecordFile = tools.RecordFileOf(config.RecordFile, config.Name)
 	}

@@ -17,6 +17,7 @@ var words = map[string]string{
 	"handle_dialog":   "browser_handle_dialog",
 	"hover":           "browser_hover",
 	"list_pages":      "browser_tabs",
+	"list_routes":     "browser_route_list",
 	"navigate":        "browser_navigate",
 	"navigate_back":   "browser_navigate_back",
 	"open_page":       "browser_tabs",
@@ -27,6 +28,7 @@ var words = map[string]string{
 	"snapshot":        "browser_snapshot",
 	"take_screenshot": "browser_take_screenshot",
 	"type_text":       "browser_type",
+	"unroute":         "browser_unroute",
 	"upload_file":     "browser_file_upload",
 	"wait_for":        "browser_wait_for",
 

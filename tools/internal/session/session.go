@@ -3,6 +3,7 @@
 package session
 
 import (
+	"errors"
 	"fmt"
 	"sync/atomic"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/reader"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/challenge"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/har"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/journal"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/mask"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/watch"
@@ -24,6 +26,8 @@ type Config struct {
 	// AllHidden holds the secrets of all the server's sessions. A site may show one of them to another session.
 	AllHidden []mask.Secret
 	Journal   journal.Config
+	// HARFile is where the traffic is written, or empty.
+	HARFile string
 	// CanBeTakenOver has the logs conceal what a person types.
 	CanBeTakenOver bool
 	// IdleTimeout closes the browser after that long without a call; 0 means never.
@@ -53,6 +57,7 @@ type Session struct {
 	// Running counts the calls under way, without those that they make themselves.
 	Running atomic.Int32
 
+	har     *har.Writer
 	idle    idleWatch
 	brake   brake
 	notices noticeQueue
@@ -64,6 +69,9 @@ func Open(config Config) (*Session, error) {
 	if config.CanBeTakenOver {
 		config.Browser.Conceal = s.Typed.Conceal
 		config.Journal.Conceal = s.Typed.Conceal
+	}
+	if err := s.openHAR(&config); err != nil {
+		return nil, err
 	}
 	config.Browser.SecretHosts = config.Secrets.hosts()
 	s.Browser = browser.New(config.Browser)
@@ -78,7 +86,7 @@ func Open(config Config) (*Session, error) {
 	s.Journal, err = journal.Open(config.Journal, s.Browser, s.Mask)
 	if err != nil {
 		s.Browser.Close()
-		return nil, err
+		return nil, errors.Join(err, s.har.Close())
 	}
 	s.idle.start(config.IdleTimeout, func() {
 		if config.OnIdle != nil {
@@ -94,13 +102,37 @@ func Open(config Config) (*Session, error) {
 	return s, nil
 }
 
+// openHAR starts the HAR file, if one is wanted, and has the browser report to it.
+func (s *Session) openHAR(config *Config) (err error) {
+	if config.HARFile == "" {
+		return nil
+	}
+	var secrets []string
+	for _, secret := range append(Hidden(config.Secrets, config.Browser), config.AllHidden...) {
+		secrets = append(secrets, secret.Value)
+	}
+	s.har, err = har.Open(har.Config{
+		Path:      config.HARFile,
+		Version:   config.Journal.Version,
+		Mask:      s.Mask,
+		Secrets:   secrets,
+		Notify:    s.Notify,
+		Conceal:   config.Browser.Conceal,
+		Headers:   config.Browser.Headers,
+		Passwords: passwordsIn(config.Browser),
+	})
+	config.Browser.Archive = s.har
+	return err
+}
+
 // Close shuts the browser down gracefully and closes the journal.
 func (s *Session) Close() error {
 	s.idle.stop()
 	s.Watches.Close()
 	s.Person.releaseAll()
 	s.Browser.Close()
-	return s.Journal.Close()
+	journalErr := s.Journal.Close()
+	return errors.Join(journalErr, s.har.Close())
 }
 
 // Busy keeps the idle timeout from closing the browser until done is called.

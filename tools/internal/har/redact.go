@@ -1,0 +1,205 @@
+package har
+
+import (
+	"cmp"
+	"encoding/base64"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/mask"
+)
+
+const (
+	hidden = "{{hidden}}"
+	// minPassword is the shortest password that is hidden inside other text. A shorter one would match all over, so
+	// it is hidden only as a field's whole value.
+	minPassword = 4
+	// minLetterToken is the length from which a value is taken for a token even if it has only letters.
+	minLetterToken = 12
+	maxPasswords   = 100
+	maxTokens      = 500
+	maxTokenLength = 8 << 10
+)
+
+// redactor gathers the values to hide besides the session's secrets. It is safe for concurrent use.
+type redactor struct {
+	config Config
+	fixed  []string
+
+	mu sync.Mutex
+	// typed holds the latest passwords, and tokens the values of the latest cookies and credential headers.
+	typed, tokens []string
+	// passwords and tokenReplacer are made when they are needed, and are nil after each change.
+	passwords     *mask.Masker
+	tokenReplacer *strings.Replacer
+}
+
+func newRedactor(config Config) *redactor {
+	r := &redactor{config: config, fixed: slices.Clone(config.Passwords)}
+	for _, header := range config.Headers {
+		r.fixed = append(r.fixed, header.Value)
+	}
+	return r
+}
+
+// remember moves a value to the end of a list that keeps the latest ones, and says whether it is new there.
+func remember(list []string, limit int, value string) (_ []string, isNew bool) {
+	at := slices.Index(list, value)
+	if at >= 0 {
+		list = slices.Delete(list, at, at+1)
+	}
+	return append(list[max(0, len(list)+1-limit):], value), at < 0
+}
+
+func (r *redactor) addPassword(password string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.typed, _ = remember(r.typed, maxPasswords, browser.Clip(password, 200))
+	r.passwords = nil
+	r.tokenReplacer = nil
+}
+
+// learnFrom notes an exchange's cookies and tokens, which a site may repeat in a body or an address.
+func (r *redactor) learnFrom(e browser.Exchange) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, header := range slices.Concat(linesOf(e.SentHeaders), linesOf(e.GotHeaders)) {
+		for _, token := range tokensIn(header) {
+			if len(token) > maxTokenLength || (!mask.IsDistinctive(token) && len(token) < minLetterToken) {
+				continue
+			}
+			var isNew bool
+			r.tokens, isNew = remember(r.tokens, maxTokens, token)
+			if isNew {
+				r.tokenReplacer = nil
+			}
+		}
+	}
+}
+
+func tokensIn(header pair) (tokens []string) {
+	for _, cookie := range cookiesIn(header) {
+		tokens = append(tokens, cookie.Value)
+	}
+	if tokens != nil || !credentialHeader().MatchString(header.Name) {
+		return tokens
+	}
+	// What stands before a space is a scheme, such as Bearer.
+	token := header.Value[strings.LastIndex(header.Value, " ")+1:]
+	if !strings.HasPrefix(strings.ToLower(header.Value), "basic ") {
+		return []string{token}
+	}
+	// A login that is no base64 leaves no password.
+	login, _ := base64.StdEncoding.DecodeString(token)
+	_, password, _ := strings.Cut(string(login), ":")
+	return []string{token, password}
+}
+
+// current returns a hider for all that is known so far.
+func (r *redactor) current() hider {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	h := hider{secrets: r.config.Mask, conceal: r.config.Conceal, headers: r.config.Headers}
+	var long []mask.Secret
+	for _, password := range slices.Concat(r.fixed, r.typed) {
+		if len(password) >= minPassword {
+			long = append(long, mask.Secret{Value: password, Label: hidden})
+		} else if password != "" {
+			h.short = append(h.short, password)
+		}
+	}
+	if r.passwords == nil {
+		r.passwords = mask.New(long)
+	}
+	if r.tokenReplacer == nil {
+		r.tokenReplacer = replacerOf(r.tokens, slices.Concat(r.config.Secrets, r.fixed, r.typed))
+	}
+	h.passwords = r.passwords
+	h.tokens = r.tokenReplacer
+	return h
+}
+
+// replacerOf hides tokens with or without escapes, and passwords that are encoded. A pattern for hundreds of them would
+// be too slow.
+func replacerOf(tokens, passwords []string) *strings.Replacer {
+	var forms []string
+	for _, token := range tokens {
+		forms = append(forms, escapedForms(token)...)
+		forms = append(forms, unescaped(token))
+	}
+	for _, password := range passwords {
+		forms = append(forms, encodedForms(password)...)
+	}
+	slices.SortFunc(forms, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	var replacements []string
+	for _, form := range slices.Compact(forms) {
+		replacements = append(replacements, form, hidden)
+	}
+	return strings.NewReplacer(replacements...)
+}
+
+// hider masks the texts of one entry.
+type hider struct {
+	secrets, passwords *mask.Masker
+	conceal            func(string) string
+	tokens             *strings.Replacer
+	short              []string
+	headers            []browser.Header
+}
+
+func (h hider) text(text string) string {
+	// Tokens go first, since a short secret inside one would keep the rest from matching.
+	text = h.passwords.Text(h.secrets.Text(h.tokens.Replace(text)))
+	if h.conceal != nil {
+		text = h.conceal(text)
+	}
+	if len(h.short) > 0 {
+		text = fieldValue().ReplaceAllStringFunc(text, h.hideShort)
+	}
+	return credentialField().ReplaceAllStringFunc(text, hideValue)
+}
+
+func (h hider) hideShort(field string) string {
+	parts := fieldValue().FindStringSubmatch(field)
+	if slices.Contains(h.short, parts[2]) || slices.Contains(h.short, unescaped(parts[2])) {
+		return parts[1] + hidden
+	}
+	return field
+}
+
+// hideValue leaves a value alone that is a label and no more, which tells what secret it was.
+func hideValue(field string) string {
+	start := strings.Join(credentialField().FindStringSubmatch(field)[1:], "")
+	value := field[len(start):]
+	if strings.HasPrefix(value, "{{") && strings.Index(value, "}}") == len(value)-2 {
+		return field
+	}
+	return start + hidden
+}
+
+// address drops a login, and leaves the host alone unless it holds a secret. A typed word would match it by chance.
+func (h hider) address(address string) string {
+	origin, rest := splitOrigin(address)
+	if h.secrets.Text(origin) != origin {
+		origin = "http://hidden.invalid"
+	}
+	return origin + h.text(rest)
+}
+
+func splitOrigin(address string) (origin, rest string) {
+	parts := originPattern().FindStringSubmatch(address)
+	if parts == nil {
+		return "", address
+	}
+	return parts[1] + parts[2], address[len(parts[0]):]
+}
+
+func (h hider) header(header pair) string {
+	isUsers := func(own browser.Header) bool { return strings.EqualFold(own.Name(), header.Name) }
+	if credentialHeader().MatchString(header.Name) || slices.ContainsFunc(h.headers, isUsers) {
+		return hidden
+	}
+	return h.address(header.Value)
+}
