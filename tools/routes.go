@@ -1,6 +1,8 @@
 package tools
 
 import (
+	"strconv"
+
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/toolkit"
 )
@@ -37,19 +39,31 @@ func routeTools() []*toolkit.Tool {
 }
 
 type routeArguments struct {
-	Pattern     string            `json:"pattern" about:"The whole URL, where * is anything, as in */api/items*"`
-	Method      string            `json:"method,omitempty" enum:"GET,HEAD,POST,PUT,PATCH,DELETE" about:"Default: any"`
-	Status      int               `json:"status,omitempty" range:"200,599" about:"Default: 200"`
-	Body        string            `json:"body,omitempty"`
-	ContentType string            `json:"contentType,omitempty" about:"Default: guessed from body"`
-	Headers     map[string]string `json:"headers,omitempty" about:"The answer's headers, as name: text"`
-	Abort       bool              `json:"abort,omitempty" about:"Fail the request with a network error instead"`
+	Pattern     string         `json:"pattern" about:"The whole URL, where * is anything, as in */api/items*"`
+	Method      string         `json:"method,omitempty" enum:"GET,HEAD,POST,PUT,PATCH,DELETE" about:"Default: any"`
+	Status      int            `json:"status,omitempty" range:"200,599" about:"Default: 200"`
+	Body        string         `json:"body,omitempty"`
+	ContentType string         `json:"contentType,omitempty" about:"Default: guessed from body"`
+	Headers     map[string]any `json:"headers,omitempty" about:"The answer's headers, as name: text"`
+	Abort       bool           `json:"abort,omitempty" about:"Fail the request with a network error instead"`
 }
 
 func addRoute(c *toolkit.Call, in routeArguments) (any, error) {
+	headers := map[string]string{}
+	for name, value := range in.Headers {
+		switch value := value.(type) {
+		case string:
+			headers[name] = value
+		case float64:
+			headers[name] = strconv.FormatFloat(value, 'f', -1, 64)
+		default:
+			return nil, browser.Errorf(browser.CodeInvalidArgument,
+				"the header %.100q needs a text as its value, as in {\"Retry-After\": \"5\"}", name)
+		}
+	}
 	return c.AddRoute(browser.Route{
 		Pattern: in.Pattern, Method: in.Method, Abort: in.Abort,
-		Status: in.Status, Body: in.Body, ContentType: in.ContentType, Headers: in.Headers,
+		Status: in.Status, Body: in.Body, ContentType: in.ContentType, Headers: headers,
 	})
 }
 

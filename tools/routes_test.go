@@ -43,7 +43,8 @@ func TestRoutes(t *testing.T) {
 	told(t, site, "599 down", "failed", "200 real")
 
 	// Without --allow-eval, no routed code runs.
-	c.Fails("route", args{"pattern": "*.js", "body": "1", "contentType": "text/javascript"}, "tool_disabled", "not_started")
+	code := args{"pattern": "*.js", "body": "1", "contentType": "text/javascript"}
+	c.Fails("route", code, "tool_disabled", "not_started")
 	c.OK("route", args{"pattern": "*/mock", "body": "<html><title>Möck</title><script>document.title = 'ran'</script>"})
 	c.Go(home+"/mock").Is("title", "Möck").Is("routed", true)
 	c.OK("snapshot", nil).Has("not the site's own answer")
