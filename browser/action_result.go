@@ -113,7 +113,8 @@ func (a *action) concludeLocked() Result {
 	} else if main.doc.request != nil && (newDocument || a.loads) {
 		result.Status = main.doc.request.Status
 	}
-	result.Routed = main.doc.isRoutedLocked() || slices.ContainsFunc(a.requests, func(r *request) bool { return r.Routed })
+	isRouted := func(r *request) bool { return r.Routed }
+	result.Routed = main.doc.isRoutedLocked() || slices.ContainsFunc(a.requests, isRouted)
 	for _, popup := range a.popups {
 		if !popup.closed && !popup.discarded {
 			result.NewPages = append(result.NewPages, popup.id)

@@ -59,12 +59,14 @@ func TestHARHoldsAllTrafficAndNoCredentials(t *testing.T) {
 	site.Handle("/away", redirect(302, site.At("c.localhost")+"/refused"))
 	site.Handle("/worker.js", browsertest.Content("text/javascript", "fetch('/by-worker').then((r) => r.text())"))
 	site.Page("/frame", `<script>fetch('/by-frame').then((r) => r.text())</script>`)
-	site.Page("/form", `<form method="post" action="/sent?q=a|b"><input name="user" value="ada"><input id="key" name="k">
+	authorization := base64.StdEncoding.EncodeToString([]byte("Bearer " + bearer))
+	site.Page("/form", `<form method="post" action="/sent?q=a|b"><input name="user" value="ada">
+		<input id="key" name="k">
 		<input id="pw" name="p" type="password" onchange="navigator.sendBeacon('/copy', btoa(key.value))"></form>
 		<iframe src="`+site.At("b.localhost")+`/frame"></iframe><button onclick="document.forms[0].submit()">Go</button>
 		<script>new Worker('/worker.js'); new Image().src = '/never';
 		for (const path of ['/echo', '/slow', '/big', '/mocked'])
-			fetch(path, {headers: {Authorization: atob('`+base64.StdEncoding.EncodeToString([]byte("Bearer "+bearer))+`')}})
+			fetch(path, {headers: {Authorization: atob('`+authorization+`')}})
 				.then((r) => r.text());
 		fetch('http://127.0.0.1:1/dead')</script>`)
 	c.OK("route", args{"pattern": "*/mocked", "status": 503})

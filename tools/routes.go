@@ -42,7 +42,7 @@ type routeArguments struct {
 	Pattern     string         `json:"pattern" about:"The whole URL, where * is anything, as in */api/items*"`
 	Method      string         `json:"method,omitempty" enum:"GET,HEAD,POST,PUT,PATCH,DELETE" about:"Default: any"`
 	Status      int            `json:"status,omitempty" range:"200,599" about:"Default: 200"`
-	Body        string         `json:"body,omitempty"`
+	Body        string         `json:"body,omitempty" range:"0,500000"`
 	ContentType string         `json:"contentType,omitempty" about:"Default: guessed from body"`
 	Headers     map[string]any `json:"headers,omitempty" about:"The answer's headers, as name: text"`
 	Abort       bool           `json:"abort,omitempty" about:"Fail the request with a network error instead"`

@@ -45,7 +45,8 @@ func TestRoutes(t *testing.T) {
 	// Without --allow-eval, no routed code runs.
 	code := args{"pattern": "*.js", "body": "1", "contentType": "text/javascript"}
 	c.Fails("route", code, "tool_disabled", "not_started")
-	c.OK("route", args{"pattern": "*/mock", "body": "<html><title>Möck</title><script>document.title = 'ran'</script>"})
+	const scripted = "<html><title>Möck</title><script>document.title = 'ran'</script>"
+	c.OK("route", args{"pattern": "*/mock", "body": scripted})
 	c.Go(home+"/mock").Is("title", "Möck").Is("routed", true)
 	c.OK("snapshot", nil).Has("not the site's own answer")
 	c.OK("route", args{"pattern": "*.js", "body": "document.title = 'ran'"})
@@ -109,7 +110,7 @@ func TestRoutesAreCheckedAndBounded(t *testing.T) {
 		c.Fails("route", bad, "invalid_argument", "not_started")
 	}
 	c.Fails("route", args{"pattern": "*", "headers": args{"Set-Cookie": "a=b"}}, "tool_disabled", "not_started")
-	c.Fails("route", args{"pattern": "*", "body": strings.Repeat("x", 600_000)}, "limit", "not_started")
+	c.Fails("route", args{"pattern": "*", "body": strings.Repeat("é", 270_000)}, "limit", "not_started")
 	for i := range 50 {
 		c.OK("route", args{"pattern": fmt.Sprint("*/", i)})
 	}

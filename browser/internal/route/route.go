@@ -69,7 +69,8 @@ func (r Route) normalised() Route {
 
 func (r Route) check() error {
 	pattern := strings.ToLower(r.Pattern)
-	canMatch := strings.HasPrefix(pattern, "*") || (strings.HasPrefix(pattern, "http") && strings.Contains(pattern, "/"))
+	isAddress := strings.HasPrefix(pattern, "http") && strings.Contains(pattern, "/")
+	canMatch := isAddress || strings.HasPrefix(pattern, "*")
 	switch {
 	case len(r.Pattern) > maxPattern:
 		return fault.Errorf(fault.Limit, "the pattern is over %d bytes. Shorten it with *", maxPattern)

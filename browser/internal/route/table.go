@@ -48,9 +48,11 @@ func (t *Table) Add(r Route) error {
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.rows = slices.DeleteFunc(t.rows, func(old *row) bool { return old.Pattern == r.Pattern && old.Method == r.Method })
+	isReplaced := func(old *row) bool { return old.Pattern == r.Pattern && old.Method == r.Method }
+	t.rows = slices.DeleteFunc(t.rows, isReplaced)
 	if len(t.rows) >= maxRoutes {
-		return fault.Errorf(fault.Limit, "there are %d routes already. Remove one with %s", maxRoutes, fault.Tool("unroute"))
+		return fault.Errorf(fault.Limit,
+			"there are %d routes already. Remove one with %s", maxRoutes, fault.Tool("unroute"))
 	}
 	t.rows = append(t.rows, &row{Route: r, expression: expression})
 	return nil

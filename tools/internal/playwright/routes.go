@@ -8,7 +8,7 @@ import (
 type routeArguments struct {
 	Pattern       string   `json:"pattern" about:"A glob for the URL, such as **/api/users or **/*.{png,jpg}"`
 	Status        int      `json:"status,omitempty" range:"200,599" about:"Default: 200"`
-	Body          *string  `json:"body,omitempty"`
+	Body          *string  `json:"body,omitempty" range:"0,500000"`
 	ContentType   string   `json:"contentType,omitempty"`
 	Headers       []string `json:"headers,omitempty" about:"Not supported"`
 	RemoveHeaders string   `json:"removeHeaders,omitempty" about:"Not supported"`
