@@ -15,7 +15,7 @@ linters:
       line-length: 120
       tab-width: 4
     misspell:
-      ignore-rules: [cancelled]
+      ignore-rules: [cancelled, selectie]
   exclusions:
     presets: [std-error-handling]
     paths: [node_modules]

@@ -108,7 +108,7 @@ func (entry *textEntry) checkSubmit(ctx context.Context) error {
 		return nil
 	}
 	found, err := entry.doc.findPress(ctx, Point{}, func(out *pressed, _ Point) scriptCall {
-		return entry.element.call(out, "pressedFromField", true)
+		return entry.call(out, "pressedFromField", true)
 	})
 	if err != nil {
 		return err

@@ -70,7 +70,7 @@ func (p *Page) runInEveryFrame(ctx context.Context, session wire.Session, source
 	if err := p.callOn(ctx, session, p.obstacleLocked, scriptForEveryFrame(source), &added); err != nil {
 		return nil, err
 	}
-	return func() { session.Post(proto.PageRemoveScriptToEvaluateOnNewDocument{Identifier: added.Identifier}) }, nil
+	return func() { session.Post(proto.PageRemoveScriptToEvaluateOnNewDocument(added)) }, nil
 }
 
 func (p *Page) distinctSessionsLocked() []wire.Session {

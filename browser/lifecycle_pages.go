@@ -13,7 +13,8 @@ func (b *Browser) Page(ctx context.Context, id string, willLoad bool) (*Page, er
 	p, err := b.Find(id)
 	switch {
 	case err == nil && p.in.isAttached():
-		return p, p.awaitFrames(ctx)
+		err = p.awaitFrames(ctx)
+		return p, err
 	case err == nil:
 		return p, nil
 	case fault.HasCode(err, fault.BrowserCrashed) && !willLoad:

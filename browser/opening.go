@@ -68,7 +68,8 @@ func (in *instance) openInTurn(ctx context.Context, role pageRole) (*Page, error
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), openTimeout)
 	defer cancel()
 	if p := in.takePlaceholder(ctx, role); p != nil {
-		return p, p.plantSeeds(ctx)
+		err := p.plantSeeds(ctx)
+		return p, err
 	}
 	p, err := in.createPage(ctx, role)
 	if err != nil {

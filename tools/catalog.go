@@ -64,7 +64,8 @@ func (s *Server) registerTools() error {
 		for _, name := range m.policy.Confirm {
 			if s.known[name] == nil && name != riskyPresses {
 				return inSession(m.name(), fmt.Errorf(
-					"--confirm names %q, which is no tool. Give names such as click,upload_file,evaluate, or risky", name))
+					"--confirm names %q, which is no tool. Give names such as click,upload_file,evaluate, or risky",
+					name))
 			}
 		}
 	}

@@ -40,7 +40,8 @@ func porscheBanner() consentLibrary {
 			>We use cookies to measure visits.</cookie-consent-banner>
 		<script>banner.availableCategories = [{key: 'required', label: 'Required', isMandatory: true},
 			{key: 'analytics', label: 'Analytics'}]</script><script type=module src=` +
-			`/more/@porscheofficial/cookie-consent-banner/dist/cookie-consent-banner/cookie-consent-banner.esm.js></script>`,
+			`/more/@porscheofficial/cookie-consent-banner/dist/` +
+			`cookie-consent-banner/cookie-consent-banner.esm.js></script>`,
 		refused: cookieValue("cookies_accepted_categories") + ` === 'required'`,
 	}
 }
@@ -67,7 +68,8 @@ func TestLongConsentLibraries(t *testing.T) {
 		run("tarteaucitron-settings", language, tarteaucitron("DenyAllCta: false"))
 	}
 	run("osano", "en", osanoConsent("opt-out"))
-	run("vanilla", "pl", vanillaConsent("Używamy plików cookie.", "Akceptuję", "Tylko niezbędne", "Ustawienia", "Zapisz"))
+	run("vanilla", "pl",
+		vanillaConsent("Używamy plików cookie.", "Akceptuję", "Tylko niezbędne", "Ustawienia", "Zapisz"))
 	run("vanilla", "ja", vanillaConsent("当サイトはクッキーを使用します。", "すべて許可", "", "設定", "設定を保存"))
 	for language := range strings.FieldsSeq("en de fr es it nl sv") {
 		run("orejime", language, orejime(language))

@@ -103,7 +103,8 @@ func consentSettings(c *toolstest.Client, site *browsertest.Site) {
 	page := func(purposes string) string {
 		return site.Page("/", shopFront+cookieBar(cookieText, "Accept all",
 			`<button onclick="later.hidden = false; this.parentNode.remove()">Settings</button>`)+
-			"<div id=later hidden>"+cookieBar("Your privacy", purposes, "Accept all", `<button onclick="document.title +=
+			"<div id=later hidden>"+cookieBar("Your privacy", purposes, "Accept all",
+			`<button onclick="document.title +=
 			' ' + later.querySelectorAll(':checked, [aria-checked=true]').length; later.remove()">Save</button>`))
 	}
 	c.Go(page(`<label><input type=checkbox checked disabled>Necessary</label>
@@ -163,8 +164,9 @@ func consentLate(c *toolstest.Client, site *browsertest.Site) {
 
 func consentReloads(c *toolstest.Client, site *browsertest.Site) {
 	page := func(path, onReject string) string {
-		return site.Page(path, shopFront+cookieBar(cookieText, "Accept", `<button onclick="`+onReject+`">Reject</button>`)+
-			`<script>if (localStorage[location.pathname]) document.querySelector('.bar').replaceWith('Refused')</script>`)
+		bar := cookieBar(cookieText, "Accept", `<button onclick="`+onReject+`">Reject</button>`)
+		return site.Page(path, shopFront+bar+`<script>
+			if (localStorage[location.pathname]) document.querySelector('.bar').replaceWith('Refused')</script>`)
 	}
 	const store = "localStorage[location.pathname] = 1;"
 	c.OK("navigate", args{"url": page("/reloads", store+"location.reload()"), "returnSnapshot": true}).

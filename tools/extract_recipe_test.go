@@ -123,7 +123,8 @@ func TestProposedRecipesRun(t *testing.T) {
 			html:  `<main><div class="row">` + repeat(3, card) + `</div><div class="row">` + repeat(3, card) + `</div>`,
 			next:  `<a href="?p=2">Next ›</a>`,
 			count: 6,
-			first: args{"image": site.URL + "/1.png", "title": "Next lamp 1", "url": site.URL + "/p1", "price": "$1.50"},
+			first: args{"image": site.URL + "/1.png", "title": "Next lamp 1", "url": site.URL + "/p1",
+				"price": "$1.50"},
 		},
 		"table": {
 			html: `<table><tr><th>Order no.<th>Ship to` + repeat(4, `<tr><td><a href="/o#">A#</a><td>Town #`) +

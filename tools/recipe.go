@@ -23,7 +23,7 @@ type recipeArguments struct {
 	MaxRows  int              `json:"maxRows" default:"1000" range:"1,100000"`
 	MinRows  *int             `json:"minRows,omitempty" range:"0,100000" about:"Fewer is not complete; 0 allows none"`
 	WaitFor  string           `json:"waitFor,omitempty" about:"Selector to wait for on each page"`
-	Steps    []toolkit.Step   `json:"steps,omitempty" range:"0,100" listed:"brief" about:"{tool, arguments} to run first"`
+	Steps    []toolkit.Step   `json:"steps,omitempty" range:"0,100" listed:"brief" about:"{tool, arguments} run first"`
 	Detail   *detailArguments `json:"detail,omitempty"`
 	Capture  string           `json:"capture,omitempty" range:"1,2000" about:"URL glob of JSON answers to keep"`
 	inFrame
@@ -74,7 +74,8 @@ func (in recipeArguments) recipe() (*visit.Recipe, error) {
 		}
 		recipe.OptionalFields = append(recipe.OptionalFields, optionalNames(in.Detail.Fields)...)
 	}
-	return recipe, recipe.Check()
+	problem := recipe.Check()
+	return recipe, problem
 }
 
 func recipeFields(given []fieldArguments) []browser.RecipeField {

@@ -48,6 +48,7 @@ func TestAWatchTellsItsClientOfABackgroundTab(t *testing.T) {
 	listen := func() (*toolstest.Client, chan string) {
 		connections := &http.Client{Transport: &http.Transport{}}
 		t.Cleanup(connections.CloseIdleConnections)
+		//nolint:staticcheck // Clients of the earlier protocol versions listen in this way.
 		stream, err := transport.NewStreamableHTTP(address+"/mcp", transport.WithContinuousListening(),
 			transport.WithHTTPBasicClient(connections),
 			transport.WithHTTPHeaders(map[string]string{"Authorization": "Bearer " + serverToken}))
@@ -61,7 +62,8 @@ func TestAWatchTellsItsClientOfABackgroundTab(t *testing.T) {
 	same(t, c.Info.Capabilities.Logging != nil, true)
 
 	c.Go(site.Page("/", `<button onclick="tell('clicked')">Go</button><script>
-		new BroadcastChannel('news').onmessage = () => document.body.insertAdjacentHTML('beforeend', '<p>Ready')</script>`))
+		new BroadcastChannel('news').onmessage =
+			() => document.body.insertAdjacentHTML('beforeend', '<p>Ready')</script>`))
 	button := c.OK("snapshot", nil).Ref("Go")
 	c.Fails("watch_page", args{"selector": button}, "invalid_argument", "not_started")
 	watched := c.OK("watch_page", args{"selector": "p"}).Is("present", false).Str("pageId")
@@ -103,7 +105,8 @@ func TestAWatchReloadsOnlyWhereNothingIsLost(t *testing.T) {
 	c.OK("get_text", nil).Has("Sold out")
 	nextMessageHas(t, messages, "put off")
 	nextMessageHas(t, messages, "has appeared")
-	c.OK("type_text", args{"target": "#note", "text": "half"}).Has(id, "has appeared", "refs from before that are stale")
+	c.OK("type_text", args{"target": "#note", "text": "half"}).
+		Has(id, "has appeared", "refs from before that are stale")
 	c.Fails("click", args{"target": ref}, "stale_ref", "not_started")
 	nextMessageHas(t, messages, "a field holds input")
 	c.OK("type_text", args{"target": "#note", "text": " done", "clear": false, "submit": true}).Is("value", "half done")

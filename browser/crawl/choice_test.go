@@ -169,7 +169,7 @@ func TestTrapsEndAndAreReported(t *testing.T) {
 		"facets": {"/s?q", func(url string) []string { return []string{url + "&a", url + "&b", url + "&c"} },
 			41, "40 combinations of parameters"},
 		"nesting": {"/", func(url string) []string { return []string{url + "a/b/"} }, 4, "3 times one part in a path"},
-		"wide list": {"/p/0", func(url string) (links []string) {
+		"wide list": {"/p/0", func(string) (links []string) {
 			for n := range 300 {
 				links = append(links, at(fmt.Sprint("/p/", n))...)
 			}

@@ -91,7 +91,8 @@ func scanOutput(file io.Reader, each func(record, span) error) error {
 	text := bufio.NewReader(file)
 	// A file that can't be read fails in the scan.
 	start, _ := text.Peek(text.Size())
-	if start = bytes.TrimSpace(start); len(start) == 0 || start[0] == '{' {
+	start = bytes.TrimSpace(start)
+	if len(start) == 0 || start[0] == '{' {
 		_, err := jsonLines{keepsData: true}.scan(text, each)
 		return err
 	}

@@ -27,7 +27,8 @@ type attachScene struct {
 func newAttachScene(t *testing.T) *attachScene {
 	site := browsertest.NewSite(t)
 	s := &attachScene{site: site, app: site.At("app.localhost"), bank: site.At("bank.localhost")}
-	site.Page("/private", `<title>Private</title>Balance 1234<script>document.cookie = 'login=' + location.host</script>`)
+	site.Page("/private", `<title>Private</title>Balance 1234
+		<script>document.cookie = 'login=' + location.host</script>`)
 	site.Page("/inner", `<button onclick="tell('inner')">Inner</button><img src="/framed.png">`)
 	site.Page("/outer", fmt.Sprintf(`<iframe src="%s/inner"></iframe>`, site.At("frame.localhost")))
 	site.Page("/shared/home", fmt.Sprintf(`<title>Home</title><script>document.cookie = 'app=1; path=/'</script>
@@ -224,7 +225,7 @@ func (s *attachScene) testCommands(t *testing.T) {
 		{[]string{"doctor", "--share-tab", s.app + "/shared/*"}, "shared tabs: 1"},
 		{[]string{"scrape", s.app + "/scraped", "--output", scraped}, ""},
 	} {
-		args := append(command.args, "--attach", s.user.address(), "--output-dir", t.TempDir())
+		args := slices.Concat(command.args, []string{"--attach", s.user.address(), "--output-dir", t.TempDir()})
 		stdout, stderr, code := toolstest.Run(t, toolstest.Command(t, nil, args...))
 		if code != 0 || !strings.Contains(stdout, command.want) {
 			t.Errorf("%s exits with %d and prints %s%s", args[0], code, stdout, stderr)

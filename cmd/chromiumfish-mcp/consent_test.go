@@ -34,7 +34,8 @@ func TestScrapeRejectsConsentOnlyWhenAsked(t *testing.T) {
 	if code != 0 || strings.Contains(record, "consent") || strings.Contains(record, "Prices") {
 		t.Errorf("with no flag: exit code %d, with %s and %s", code, record, log)
 	}
-	if _, log, code = scrape("--consent", "accept"); code == 0 || !strings.Contains(log, "takes off, reject") {
+	_, log, code = scrape("--consent", "accept")
+	if code == 0 || !strings.Contains(log, "takes off, reject") {
 		t.Errorf("with accept: exit code %d, with %s", code, log)
 	}
 }

@@ -14,7 +14,8 @@ const Topic = `cookie|kakor|ciastecz|eväste|informasjonskaps|куки|クッキ
 // These patterns are for folded text.
 const (
 	cookies = `(cookie|kakor|ciastecz|evaste|informasjonskaps|куки|クッキー|traceurs|trackers)`
-	// verbs say what a site does with cookies. looseVerbs also fit the kind that is eaten, and count only near webWords.
+	// verbs say what a site does with cookies. looseVerbs also fit the kind that is eaten, and count only near
+	// webWords.
 	verbs = `(\bus(e|es|ed|ing|a|an|amos|iamo)\b|\bsets?\b|\bstor(e|es|ed|ing)\b|verwend|nutz|setz|einsatz|utili|` +
 		`depos|gebruik|plaats|uzyw|korzyst|stosuj|anvand|bruge|bruke|kayt|pouziv|использ|使用|利用|consent|analy|` +
 		`settings|preferen|einstellung)`

@@ -37,7 +37,7 @@ const (
 	manage
 )
 
-func (s sense) has(any sense) bool { return s&any != 0 }
+func (s sense) has(wanted sense) bool { return s&wanted != 0 }
 
 // within says whether s has no meaning but the allowed ones.
 func (s sense) within(allowed sense) bool { return s&^(allowed|filler) == 0 }
@@ -73,8 +73,8 @@ func wordLists() map[sense]string {
 		use: `use using continue proceed verwend* nutz* weiter fortfahren utilis* continu* poursuivre usar usa utiliz*
 			prosegui gebruik* doorgaan verder ga uzy* kontynuuj anvand* fortsatt использ* продолж* 使用 続行 続ける`,
 		save: `save confirm submit apply speicher* bestatig* ubernehm* enregistr* sauvegard* valider confirm* guardar
-			salva* conferm* opslaan bewaar bewaren bevestig* zapisz potwierd* zatwierdz spara bekrafta gem lagre tallenna
-			сохран* подтверд* 保存 確定`,
+			salva* conferm* opslaan bewaar bewaren bevestig* zapisz potwierd* zatwierdz spara bekrafta gem lagre
+			tallenna сохран* подтверд* 保存 確定`,
 		selection: `selected selection* choice* auswahl ausgewahlte* choix seleccion* selezion* scelt* selectie
 			geselecteerde keuze* selec* escolha* wybran* wybor* val valda urval выбор выбранн* 選択`,
 		settings: `setting* preferen* option options einstellung* praferenz* optionen parametres reglages ajustes

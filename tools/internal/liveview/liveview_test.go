@@ -123,12 +123,12 @@ func TestViewers(t *testing.T) {
 
 func TestTypedAddressesGetAScheme(t *testing.T) {
 	for typed, want := range map[string]string{
-		" shop.example/a?b=http://c ": "https://shop.example/a?b=http://c",
-		"localhost:3000":              "http://localhost:3000",
-		"[::1]:8080/":                 "http://[::1]:8080/",
-		"http://shop.example":         "http://shop.example",
-		"file:///notes.txt":           "file:///notes.txt",
-		"javascript:alert(1)":         "javascript:alert(1)",
+		"  shop.example/a?b=http://c  ": "https://shop.example/a?b=http://c",
+		"localhost:3000":                "http://localhost:3000",
+		"[::1]:8080/":                   "http://[::1]:8080/",
+		"http://shop.example":           "http://shop.example",
+		"file:///notes.txt":             "file:///notes.txt",
+		"javascript:alert(1)":           "javascript:alert(1)",
 	} {
 		if got := withScheme(typed); got != want {
 			t.Errorf("%q became %q, want %q", typed, got, want)

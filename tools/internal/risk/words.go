@@ -29,8 +29,8 @@ const (
 		"veröffentlichen,überweisen,kündigen,stornieren,spenden,buchen,bestellung abschließen," +
 		"supprimer,effacer,payer,acheter,commander,envoyer,publier,virer,transférer,résilier," + // French
 		"passer la commande,valider la commande,confirmer la commande,confirmer le paiement,confirmer le virement," +
-		"eliminar,borrar,pagar,comprar,enviar,publicar,transferir,donar,realizar pedido,realizar el pedido," + // Spanish
-		"confirmar pedido,confirmar pago,confirmar compra,finalizar compra," +
+		"eliminar,borrar,pagar,comprar,enviar,publicar,transferir,donar,realizar pedido," + // Spanish
+		"realizar el pedido,confirmar pedido,confirmar pago,confirmar compra,finalizar compra," +
 		"excluir,apagar,remover,deletar,finalizar pedido,confirmar pagamento," + // Portuguese
 		"elimina,eliminare,rimuovi,cancella,paga,pagare,acquista,compra ora,invia,inviare,pubblica," + // Italian
 		"trasferisci,conferma ordine," +
@@ -52,9 +52,9 @@ const (
 		"내역,수단,필터,취소"
 
 	// trifles are what can be removed or sent with no loss.
-	trifles = "filter,filters,filtre,filtres,filtro,filtros,filtri,filtry,filtr,фильтр,фильтры,search,suche,recherche," +
-		"búsqueda,sort,sorting,formatting,highlight,coupon,nothing,from cart,from the cart,from basket,from bag," +
-		"from wishlist,from favorites,from favourites,from comparison,aus dem warenkorb,du panier,del carrito"
+	trifles = "filter,filters,filtre,filtres,filtro,filtros,filtri,filtry,filtr,фильтр,фильтры,search,suche," +
+		"recherche,búsqueda,sort,sorting,formatting,highlight,coupon,nothing,from cart,from the cart,from basket," +
+		"from bag,from wishlist,from favorites,from favourites,from comparison,aus dem warenkorb,du panier,del carrito"
 	negations = "nicht,ne pas,no,não,non,niet,nie,не,inte"
 
 	// assents say yes to whatever is asked around them.

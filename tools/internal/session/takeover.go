@@ -85,7 +85,8 @@ func (t *TakeOver) endLesson() {
 func (e Ending) sentence() string {
 	switch {
 	case e.Acted && e.Lost:
-		return "A person took over the browser and acted in it. Their connection was lost, so they may not have finished."
+		return "A person took over the browser and acted in it. " +
+			"Their connection was lost, so they may not have finished."
 	case e.Acted:
 		return "A person took over the browser, acted in it and handed it back."
 	}

@@ -59,7 +59,8 @@ func (s *stage) after(change func(), wait time.Duration, parts ...string) {
 	time.Sleep(wait)
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	if !slices.EqualFunc(s.events, parts, func(e Event, part string) bool { return strings.Contains(e.Message, part) }) {
+	mentions := func(e Event, part string) bool { return strings.Contains(e.Message, part) }
+	if !slices.EqualFunc(s.events, parts, mentions) {
 		s.t.Errorf("got %v, want %q", s.events, parts)
 	}
 	s.events = nil
