@@ -21,7 +21,7 @@ const (
 
 // Control is a person's use of a browser. Their input takes no turn, so calls can still read the pages. Meanwhile
 // no request or console line is logged, each dialog waits for an answer, and a popup becomes the current page.
-// Mouse, Key, Paste and HandBack belong to one goroutine.
+// Mouse, Key, Insert, Paste and HandBack belong to one goroutine.
 type Control struct {
 	b *Browser
 	// page is where the latest input went, and where button and keys are down.
@@ -29,6 +29,8 @@ type Control struct {
 	pointer Point
 	button  string
 	keys    []KeyInput
+	// handled is closed once the page has handled the latest confirmed event. The Browser's mu guards the field.
+	handled chan struct{}
 }
 
 // TakeOver gives a person the page and the others of its browser, once the calls that have their turns are over. The
@@ -41,7 +43,13 @@ func (p *Page) TakeOver(ctx context.Context) (*Control, error) {
 		}
 		unlock()
 	}
-	p.b.update(func() { p.b.takenOver = true })
+	p.b.update(func() {
+		p.b.takenOver = true
+		// A file chooser that is open from here on is one that the person has opened.
+		for _, open := range p.b.listedLocked() {
+			open.chooser = nil
+		}
+	})
 	p.Select()
 	return &Control{b: p.b, page: p}, nil
 }
@@ -71,25 +79,39 @@ func (c *Control) Key(ctx context.Context, p *Page, k KeyInput) (mayPick bool) {
 	if k.Down {
 		c.keys = bounded(c.keys, maxHeldKeys, k)
 	}
-	return c.send(ctx, k.event(), k.opensPicker())
+	return c.send(ctx, k.event(), k.opensPicker() || k.mayLeadToPaste()) && k.opensPicker()
 }
 
-// Paste puts text in at the caret.
-func (c *Control) Paste(ctx context.Context, p *Page, text string) error {
-	c.turnTo(p)
-	return p.insert(ctx, text)
-}
-
-// send posts an event. With confirm, it waits for the page, and says whether that has seen the event.
+// send posts an event. With confirm it gives the page a moment to handle that, and says whether the page could.
 func (c *Control) send(ctx context.Context, event proto.Request, confirm bool) bool {
 	p := c.page
 	if !confirm || ctx.Err() != nil || locked(p.b, p.obstacleLocked) != nil {
 		p.session.Post(event)
 		return false
 	}
-	ctx, cancel := context.WithTimeout(ctx, personInputWait)
+	handled := make(chan struct{})
+	p.b.update(func() { c.handled = handled })
+	p.b.spawn(func() {
+		defer close(handled)
+		// A dialog or a navigation in place of a reply is the page's answer, which the person sees.
+		_ = p.call(p.b.life, event, nil)
+	}, nil)
+	moment, cancel := context.WithTimeout(ctx, personInputWait)
 	defer cancel()
-	return p.call(ctx, event, nil) == nil || ctx.Err() != nil
+	c.awaitInput(moment)
+	return locked(p.b, p.obstacleLocked) == nil
+}
+
+// awaitInput waits until the page has handled the latest confirmed event, which a script call could overtake.
+func (c *Control) awaitInput(ctx context.Context) {
+	handled := locked(c.b, func() chan struct{} { return c.handled })
+	if handled == nil {
+		return
+	}
+	select {
+	case <-handled:
+	case <-ctx.Done():
+	}
 }
 
 func (c *Control) turnTo(p *Page) {

@@ -34,6 +34,7 @@ type PickerOption struct {
 
 // TakePicker closes the popup that a person's input has opened, and returns what it offered. It is nil if none is open.
 func (c *Control) TakePicker(ctx context.Context, p *Page) *Picker {
+	c.awaitInput(ctx)
 	ctx, cancel := context.WithTimeout(ctx, pickerWait)
 	defer cancel()
 	// Each frame is asked, since a parent hears late that the focus has gone to a frame in another process.
@@ -46,8 +47,8 @@ func (c *Control) TakePicker(ctx context.Context, p *Page) *Picker {
 	}
 	for range frames {
 		if picker := <-answers; picker != nil {
-			// The popup takes this key, and the page does not see it.
-			p.session.Post(keyDown(knownChord("Escape")[0], 0))
+			// The popup takes this key, and the page does not see it. If that fails, the next click closes the popup.
+			_ = p.call(ctx, keyDown(knownChord("Escape")[0], 0), nil)
 			return picker
 		}
 	}

@@ -53,6 +53,11 @@ func (k KeyInput) opensPicker() bool {
 	return k.Down && (k.Key == " " || k.Key == "Enter" || k.Key == "F4" || (isArrow && k.Modifiers != 0))
 }
 
+// mayLeadToPaste says whether the key moves the focus or begins a shortcut.
+func (k KeyInput) mayLeadToPaste() bool {
+	return k.Down && (k.Key == "Tab" || k.Key == "Control" || k.Key == "Meta")
+}
+
 func (k KeyInput) event() proto.Request {
 	info := input.KeyInfo{Key: k.Key, Code: k.Code, KeyCode: k.KeyCode, Location: k.Location}
 	key := keys.Key{KeyInfo: info, Text: k.Text()}

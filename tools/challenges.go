@@ -1,6 +1,8 @@
 package tools
 
 import (
+	"context"
+
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/challenge"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/challengepage"
@@ -43,7 +45,21 @@ func solveChallenge(c *toolkit.Call, in solveArguments) (any, error) {
 	limits := challenge.Limits{Timeout: milliseconds(in.TimeoutMs), MaxClicks: in.MaxClicks}
 	stop := reportTime(c.Ctx, limits.Timeout, "Waiting for the challenge to clear")
 	defer stop()
-	result, err := c.Session.Solver.Solve(c.Ctx, challengepage.Adapter{Page: c.Page}, limits)
+	// The solver tries again after an input that fails, so a pause has to end its context.
+	ctx, cancel := context.WithCancel(c.Ctx)
+	defer cancel()
+	var paused error
+	beforeInput := func() error {
+		paused = yieldAndKeepPlace(c)
+		if paused != nil {
+			cancel()
+		}
+		return paused
+	}
+	result, err := c.Session.Solver.Solve(ctx, challengepage.Adapter{Page: c.Page, BeforeInput: beforeInput}, limits)
+	if paused != nil {
+		err = paused
+	}
 	if err != nil && result.InteractionPerformed {
 		return nil, browser.AsError(err, browser.Unknown)
 	}

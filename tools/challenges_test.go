@@ -25,6 +25,10 @@ const mockCheckbox = `<body style="margin:0"><script>
 // withMockVendors starts a server whose browser finds the challenge vendors' names on loopback.
 func withMockVendors(t *testing.T) (*toolstest.Client, *browsertest.Site) {
 	t.Helper()
+	return own(t, mockVendors(t))
+}
+
+func mockVendors(t *testing.T) func(*tools.Config) {
 	// As over a real network, a vendor's frame arrives after the page around it.
 	vendors := httptest.NewTLSServer(after(200*time.Millisecond, browsertest.HTML(mockCheckbox)))
 	t.Cleanup(vendors.Close)
@@ -34,13 +38,13 @@ func withMockVendors(t *testing.T) (*toolstest.Client, *browsertest.Site) {
 	} {
 		rules = append(rules, fmt.Sprintf("MAP %s %s", name, vendors.Listener.Addr()))
 	}
-	return own(t, func(c *tools.Config) {
+	return func(c *tools.Config) {
 		c.AllowChallenge = true
 		c.Browser.Args = []string{
 			"--host-resolver-rules=" + strings.Join(rules, ","), browsertest.LoopbackOnly,
 			"--ignore-certificate-errors",
 		}
-	})
+	}
 }
 
 // mockWidget is a frame in a closed shadow root, with a response field. onTick runs when its checkbox is clicked.

@@ -80,7 +80,9 @@ func extract(c *toolkit.Call, in extractArguments) (any, error) {
 }
 
 func extractRows(c *toolkit.Call, recipe *visit.Recipe, path string) (toolkit.Reply, error) {
-	found, err := c.Page.Extract(c.Ctx, recipe.Masked(c.Session.Mask))
+	list := recipe.Masked(c.Session.Mask)
+	list.BeforeMore = func() error { return yieldAndKeepPlace(c) }
+	found, err := c.Page.Extract(c.Ctx, list)
 	if err != nil {
 		return toolkit.Reply{}, err
 	}
@@ -128,7 +130,7 @@ func addDetails(c *toolkit.Call, recipe *visit.Recipe, found *browser.Extraction
 	if recipe.Detail == nil {
 		return nil
 	}
-	visitor := visit.New(c.Session, visit.Options{Recipe: recipe, Via: c.Name})
+	visitor := visit.New(c.Session, visit.Options{Recipe: recipe, Via: c.Name, BeforePage: yielder(c)})
 	defer visitor.Close()
 	merged, err := visitor.AddDetails(c.Ctx, found.Rows, c.Page.URL(), parallelPages)
 	found.UnmatchedFields = append(found.UnmatchedFields, merged.UnmatchedFields...)

@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
@@ -25,6 +26,13 @@ func (s *Server) takePageUnheld(c *toolkit.Call) error {
 	if c.LiveView == nil || !s.isAction(c) {
 		return takePage(c)
 	}
+	if c.Tab != nil {
+		// This is a recipe's step, and the call above it has the page's turn.
+		if err := yieldToPerson(c.Parent); err != nil {
+			return err
+		}
+		return takePage(c)
+	}
 	held := s.sessionActedOn(c)
 	for {
 		if err := awaitRelease(c, held); err != nil {
@@ -37,18 +45,67 @@ func (s *Server) takePageUnheld(c *toolkit.Call) error {
 	}
 }
 
-// isAction says whether a call does more than read. Some tools that can act only read with certain arguments.
+// yieldToPerson is for a call that is under way, between two of its parts. While the session is held, a client's call
+// has to stop there, so that the page is free to be read or taken over. Any other waits, without the page's turn.
+func yieldToPerson(c *toolkit.Call) error {
+	hold := c.Session.Hold()
+	switch {
+	case !hold.IsOn():
+		return nil
+	case !c.AnswerBy.IsZero():
+		return browser.Errorf(browser.CodePaused,
+			"%s, so the call went no further. Send it again for the rest", holdInWords(hold))
+	}
+	// The call on whose behalf a crawl runs steps has no entry.
+	if c.Entry != nil {
+		c.LiveView.ShowCall(c.Session, c.Entry, liveview.Held)
+		defer c.LiveView.ShowCall(c.Session, c.Entry, liveview.Running)
+	}
+	return c.WithoutTurn(func() error { return c.Session.AwaitRelease(c.Ctx) })
+}
+
+// yielder returns yieldToPerson for the parts of a call that run side by side.
+func yielder(c *toolkit.Call) func() error {
+	var mu sync.Mutex
+	return func() error {
+		mu.Lock()
+		defer mu.Unlock()
+		return yieldToPerson(c)
+	}
+}
+
+// yieldAndKeepPlace is yieldToPerson for work that can't go on once a person has changed the page, such as paging.
+func yieldAndKeepPlace(c *toolkit.Call) error {
+	before := c.Session.Hold()
+	if err := yieldToPerson(c); err != nil {
+		return err
+	}
+	if c.Session.Hold().Interventions != before.Interventions {
+		return browser.Errorf(browser.CodePaused,
+			"a person used the browser, so the call went no further. Look at the page, and send it again")
+	}
+	return nil
+}
+
+// isAction says whether a call does more than read the open pages. For some tools that depends on the arguments.
 func (s *Server) isAction(c *toolkit.Call) bool {
 	switch c.Name {
 	case "extract":
-		return textOf(c.Arguments, "next") != "" || c.Arguments["scroll"] == true
+		return c.Arguments["scroll"] == true || c.Arguments["detail"] != nil || s.hasActingStep(c)
 	case "batch", "browser_tabs":
 		// Each step is held by itself too.
-		return slices.ContainsFunc(c.Tool.Uses(c), func(step toolkit.Step) bool {
-			return s.known[step.Tool] == nil || s.known[step.Tool].Effect != toolkit.Reads
-		})
+		return s.hasActingStep(c)
+	case "read_pages":
+		// It loads addresses with the session's logins, as navigate does.
+		return true
 	}
 	return c.Tool.Effect != toolkit.Reads
+}
+
+func (s *Server) hasActingStep(c *toolkit.Call) bool {
+	return slices.ContainsFunc(c.Tool.Uses(c), func(step toolkit.Step) bool {
+		return s.known[step.Tool] == nil || s.known[step.Tool].Effect != toolkit.Reads
+	})
 }
 
 // sessionActedOn returns the call's own session, or the one that it closes or copies.
@@ -101,12 +158,15 @@ func refuseIfIntervened(s *session.Session, before session.Hold) error {
 }
 
 func pausedError(hold session.Hold) error {
-	cause := "a person has paused the agent"
-	if hold.TakenOver {
-		cause = "a person has taken over the browser"
-	}
 	return browser.Errorf(browser.CodePaused,
-		"%s, so this call was not run. Reading still works. Send the call again to wait longer", cause)
+		"%s, so this call was not run. Reading still works. Send the call again to wait longer", holdInWords(hold))
+}
+
+func holdInWords(hold session.Hold) string {
+	if hold.TakenOver {
+		return "a person has taken over the browser"
+	}
+	return "a person has paused the agent"
 }
 
 // pointAtTarget shows those who watch where a call that waits would act. It says whether the target is a live ref.

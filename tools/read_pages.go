@@ -46,7 +46,9 @@ type pageResult struct {
 
 func readPages(c *toolkit.Call, in pagesArguments) (any, error) {
 	format := reader.Format(in.Format)
-	visitor := visit.New(c.Session, visit.Options{Format: format, MainOnly: in.MainOnly, Via: c.Name})
+	visitor := visit.New(c.Session, visit.Options{
+		Format: format, MainOnly: in.MainOnly, Via: c.Name, BeforePage: yielder(c),
+	})
 	defer visitor.Close()
 
 	results := make([]pageResult, len(in.URLs))

@@ -123,3 +123,13 @@ async function offerPaste(number, text) {
   // The lines in a code editor's view may read the same after a paste that it took.
   return isCodeField(editor) || valueOf(editor) !== before;
 }
+
+/** Offers a person's paste to whatever has the focus. If that is a frame, Go offers it there.
+ * @param {string} text @returns {{taken?: boolean, frame?: string}} */
+function offerPasteAtFocus(text) {
+  const focused = focusedElement();
+  if (!focused) return {};
+  if (frameIds.has(focused)) return { frame: frameIds.get(focused) };
+  // xterm.js takes a paste without cancelling its event.
+  return { taken: dispatchPaste(focused, text) || focused.closest('.xterm') !== null };
+}

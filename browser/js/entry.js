@@ -63,6 +63,7 @@ function entryPoints() {
     noteListeners,
     observeText,
     offerPaste,
+    offerPasteAtFocus,
     openPicker,
     otherSelectedChoices,
     outline,

@@ -138,6 +138,13 @@ func (x *extractor) readOn(ctx context.Context) error {
 	return nil
 }
 
+func (x *extractor) askForMore() error {
+	if x.recipe.BeforeMore == nil {
+		return nil
+	}
+	return x.recipe.BeforeMore()
+}
+
 // awaitRows takes new rows as soon as there are any, for up to limit, and counts them as a page.
 func (x *extractor) awaitRows(ctx context.Context, limit time.Duration) (gained bool, err error) {
 	err = wait.Poll(ctx, limit, func() (bool, error) {

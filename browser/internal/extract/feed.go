@@ -18,6 +18,9 @@ func (x *extractor) scrollOn(ctx context.Context) error {
 	refused := false
 	emptyScrolls := 0
 	for x.Stopped == "" {
+		if err := x.askForMore(); err != nil {
+			return err
+		}
 		moved, trouble, err := x.page.Scroll(ctx, x.selectors.rows, false, x.blanks)
 		if err != nil {
 			return err

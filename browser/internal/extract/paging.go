@@ -62,6 +62,9 @@ func (x *extractor) awaitNext(ctx context.Context) (Control, error) {
 
 // turnPage takes the rows that a control leads to. It returns the control after it, or nil.
 func (x *extractor) turnPage(ctx context.Context, control Control) (Control, Trouble, error) {
+	if err := x.askForMore(); err != nil {
+		return nil, Trouble{}, err
+	}
 	trouble, err := control.Follow(ctx)
 	if err != nil {
 		return nil, trouble, err

@@ -23,6 +23,8 @@ type Recipe struct {
 	MayBeEmpty bool
 	// Mask, if set, hides secrets in the rows' texts, before a field's Regex or Number takes those apart.
 	Mask func(rows []map[string]any)
+	// BeforeMore, if set, is asked before each use of Next and each scroll. An error ends the reading.
+	BeforeMore func() error
 }
 
 // RecipeField is one value of a row: the text or an attribute of the first match, or of all.

@@ -28,6 +28,8 @@ func Find(ctx context.Context, page *browser.Page, fresh *browser.Survey) (chall
 // wait holds up no other call.
 type Adapter struct {
 	Page *browser.Page
+	// BeforeInput, if set, is asked before the page is scrolled or the pointer is used. An error stops that.
+	BeforeInput func() error
 	// survey, if set, is used in place of a look at the page.
 	survey *browser.Survey
 }
@@ -64,6 +66,11 @@ func (a Adapter) Tokens(ctx context.Context) ([]string, error) {
 
 // FrameBox returns a frame's place in the viewport, and whether it has one.
 func (a Adapter) FrameBox(ctx context.Context, frameID string, reveal bool) (challenge.Box, bool, error) {
+	if reveal {
+		if err := a.askForInput(); err != nil {
+			return challenge.Box{}, false, err
+		}
+	}
 	box, err := a.Page.FrameBox(ctx, frameID, reveal)
 	if box == nil {
 		return challenge.Box{}, false, err
@@ -82,10 +89,20 @@ func (a Adapter) ClickAt(ctx context.Context, x, y float64) error {
 }
 
 func (a Adapter) inTurn(ctx context.Context, send func(context.Context, browser.Point) error, at browser.Point) error {
+	if err := a.askForInput(); err != nil {
+		return err
+	}
 	unlock, err := a.Page.Lock(ctx)
 	if err != nil {
 		return err
 	}
 	defer unlock()
 	return send(ctx, at)
+}
+
+func (a Adapter) askForInput() error {
+	if a.BeforeInput == nil {
+		return nil
+	}
+	return a.BeforeInput()
 }

@@ -37,6 +37,8 @@ func (t *takeOver) apply(ctx context.Context, c command) {
 		mayPick = t.control.Mouse(ctx, page, c.Mouse)
 	case "key":
 		mayPick = t.control.Key(ctx, page, c.Key)
+	case "text":
+		err = t.control.Insert(ctx, page, c.Text)
 	case "paste":
 		err = t.control.Paste(ctx, page, c.Text)
 	case "history":
@@ -70,7 +72,7 @@ func (t *takeOver) remember(c command) {
 	typed := &t.session.Typed
 	modifiers := []string{"Shift", "Control", "Alt", "AltGraph", "Meta", "CapsLock"}
 	switch {
-	case c.Type == "paste":
+	case c.Type == "paste" || c.Type == "text":
 		typed.Add(c.Text)
 	case c.Type == "dialog":
 		typed.EndRun()
@@ -101,6 +103,19 @@ func (t *takeOver) offerPicker(ctx context.Context, to *viewer, page *browser.Pa
 	}
 	t.picker.Store(picker)
 	to.tell(jsontext.Object{"type": "picker", "kind": picker.Kind, "options": picker.Options})
+}
+
+// tellOfChooser says why nothing appears when the person's input has opened a file chooser.
+func (t *takeOver) tellOfChooser() {
+	page, err := t.session.Browser.Find("")
+	if err != nil || !page.CancelChooser() {
+		return
+	}
+	const message = "The page asks for a file, which can't be chosen here. " +
+		"Hand back, and have the agent attach one from an --upload-dir."
+	for _, w := range t.viewers() {
+		w.tell(jsontext.Object{"type": "error", "message": message})
+	}
 }
 
 func (t *takeOver) navigate(ctx context.Context, c command) error {

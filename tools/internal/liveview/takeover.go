@@ -156,8 +156,9 @@ func (t *takeOver) serve(ctx context.Context) {
 		case <-t.wanted.Done():
 			return
 		case <-ticker.C:
-			if t.isAttended() {
+			if len(t.viewers()) > 0 {
 				lastSeen = time.Now()
+				t.tellOfChooser()
 				continue
 			}
 			t.control.LetGo()
@@ -169,15 +170,16 @@ func (t *takeOver) serve(ctx context.Context) {
 	}
 }
 
-func (t *takeOver) isAttended() bool {
+// viewers returns the connections of the person who has taken over.
+func (t *takeOver) viewers() (own []*viewer) {
 	t.view.mu.Lock()
 	defer t.view.mu.Unlock()
 	for w := range t.view.viewers {
 		if w.person == t.person {
-			return true
+			own = append(own, w)
 		}
 	}
-	return false
+	return own
 }
 
 // inBackground runs a command that may take long, and tells the person if it fails.

@@ -77,7 +77,7 @@ func Open(config Config) (*Session, error) {
 	s.Browser = browser.New(config.Browser)
 	s.Watches.Host = watch.Host{
 		Mask:   func(text string) string { return s.Mask.Text(s.Typed.Conceal(text)) },
-		IsHeld: func() bool { return s.Hold().IsOn() || len(s.Person.currentHolds()) > 0 },
+		IsHeld: s.IsWithPerson,
 		Notify: s.Notify,
 	}
 	config.Journal.Notify = s.Notify

@@ -93,16 +93,16 @@ func (e Ending) sentence() string {
 	return "A person took over the browser, and left it without a click or a key."
 }
 
-// whereabouts says which page is current, without what a form has put in its query.
+// whereabouts says which page is current, without what a form has put in its query or fragment.
 func (s *Session) whereabouts() string {
 	page, err := s.Browser.Find("")
 	if err != nil {
 		return "No page is open."
 	}
 	info := page.Info(context.Background())
-	address, query, hasQuery := strings.Cut(info.URL, "?")
-	if hasQuery {
-		address += "?" + s.Typed.Conceal(query)
+	address := info.URL
+	if at := strings.IndexAny(address, "?#"); at >= 0 {
+		address = address[:at] + s.Typed.Conceal(address[at:])
 	}
 	title := s.Mask.Text(s.Typed.Conceal(info.Title))
 	return fmt.Sprintf("The current page, %s, is now at %.500s with the title %.100q.",

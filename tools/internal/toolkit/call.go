@@ -139,6 +139,18 @@ func (c *Call) ReleasePage() {
 	}
 }
 
+// WithoutTurn gives up the page's turn, if the call has it, for as long as wait runs.
+func (c *Call) WithoutTurn(wait func() error) error {
+	if c.unlock == nil {
+		return wait()
+	}
+	c.ReleasePage()
+	if err := wait(); err != nil {
+		return err
+	}
+	return c.HoldPage(c.Page)
+}
+
 // ThrowawayFolder is where, in a session's output folder, its throwaway copies have theirs.
 const ThrowawayFolder = "throwaway"
 

@@ -24,6 +24,7 @@ func (v *Visitor) FetchGated(ctx context.Context, address string, gate crawl.Gat
 	if err := v.session.AwaitRelease(ctx); err != nil {
 		return crawl.Page{}, err
 	}
+	gate = pausingGate{Gate: gate, session: v.session}
 	page, err := v.journaled(ctx, address, supervisor{gate: gate, reads: v.readsFile})
 	if err == nil {
 		err = v.addDetails(ctx, &page, page.FinalURL, gate)
@@ -54,6 +55,7 @@ func (v *Visitor) loadFile(ctx context.Context, address string, s supervisor) (s
 		status, body, err = readSource(ctx, page, result)
 		return err
 	}
+	s.gate = pausingGate{Gate: s.gate, session: v.session}
 	s.reads = func(browser.File) bool { return true }
 	err = browser.Catch(func() error {
 		return v.tabs.load(ctx, loading{address: address, supervisor: s, read: read})

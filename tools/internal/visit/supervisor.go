@@ -8,6 +8,7 @@ import (
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/crawl"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/session"
 )
 
 // supervisor puts a tab's requests before a crawl's Gate. It implements browser.Supervisor.
@@ -43,6 +44,24 @@ type openGate struct{}
 
 func (openGate) Allow(context.Context, string) error { return nil }
 func (openGate) Wait(context.Context, string) error  { return nil }
+
+// pausingGate is a Gate that also holds requests while a person has paused the session or taken it over.
+type pausingGate struct {
+	crawl.Gate
+	session *session.Session
+}
+
+// Wait takes a new turn after a pause, or all the requests that were held would reach their host at once.
+func (g pausingGate) Wait(ctx context.Context, address string) error {
+	for {
+		if err := g.session.AwaitRelease(ctx); err != nil {
+			return err
+		}
+		if err := g.Gate.Wait(ctx, address); err != nil || !g.session.Hold().IsOn() {
+			return err
+		}
+	}
+}
 
 // vagueTypes say nothing of what a file is.
 var vagueTypes = []string{

@@ -31,6 +31,8 @@ type Options struct {
 	RejectConsent bool
 	// Via is the tool that the journal names as the cause of the visits, or empty.
 	Via string
+	// BeforePage, if set, is asked before each visit. An error fails that visit.
+	BeforePage func() error
 }
 
 // Visitor loads pages in a session's background tabs, which it reuses. It is safe for concurrent use.
@@ -72,6 +74,11 @@ func (v *Visitor) journal(ctx context.Context, address string, visit func() (cra
 	var visited crawl.Page
 	// A visit runs on a worker's goroutine, where a panic must fail this address alone.
 	err := browser.Catch(func() (err error) {
+		if v.options.BeforePage != nil {
+			if err := v.options.BeforePage(); err != nil {
+				return browser.AsError(err, browser.NotStarted)
+			}
+		}
 		visited, err = visit()
 		return err
 	})

@@ -2,7 +2,12 @@
 
 function renderCards() {
   const cards = connection === 'open' ? state.cards : [];
-  syncChildren(byId('cards'), cards, ({ id }) => id, makeCard);
+  syncChildren(byId('cards'), cards, ({ id }) => id, makeCard, updateCard);
+}
+
+/** @param {HTMLElement} form @param {Card} card */
+function updateCard(form, card) {
+  form.querySelector('.show')?.toggleAttribute('hidden', card.session === state.session);
 }
 
 /** @param {Card} card @returns {HTMLElement} */
@@ -30,7 +35,7 @@ function makeCard(card) {
     });
   }
   buttons.append(makeButton(card.isApproval ? 'Deny' : 'Decline', () => answer({ accept: false })));
-  if (card.session) buttons.append(makeButton('Show its page', () => chooseSession(card.session)));
+  buttons.append(makeButton('Show its page', () => chooseSession(card.session), 'show'));
   form.append(buttons);
   return form;
 }

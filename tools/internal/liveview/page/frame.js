@@ -65,7 +65,7 @@ function renderHeader() {
     hint = RECORDING_HINT;
   }
   if (now === 'agent' && state.recording) hint += ' If you take over, your steps are recorded with its own.';
-  if (now === 'you' && state.noSubmit) hint += " This session's --mode stops forms, yours too.";
+  byId('no-submit').hidden = now !== 'you' || !state.noSubmit;
   setText(byId('status'), status);
   setText(byId('hint'), hint);
   setText(byId('pause'), isPaused() ? 'Resume' : 'Pause');
@@ -91,7 +91,7 @@ function chooseSession(name) {
 }
 
 function renderSessions() {
-  byId('session-bar').hidden = state.sessions.every(({ name }) => !name);
+  byId('session-bar').hidden = state.sessions.length < 2;
   const create = (/** @type {Session} */ { name }) => makeTab(() => chooseSession(name));
   const update = (/** @type {HTMLElement} */ tab, /** @type {Session} */ session) => {
     let label = session.name;

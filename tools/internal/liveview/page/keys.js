@@ -30,10 +30,10 @@ function sendKey(event) {
   send('key', { key: { down: event.type === 'keydown', key, code, keyCode, location, modifiers } });
 }
 
-/** @param {string} text */
-function sendText(text) {
+/** @param {'paste' | 'text'} kind @param {string} text */
+function sendText(kind, text) {
   if (text.length > MAX_PASTE) showError(`Nothing was pasted: the limit is ${MAX_PASTE} characters.`);
-  else if (text) send('paste', { text });
+  else if (text) send(kind, { text });
 }
 
 function listenToKeys() {
@@ -61,10 +61,10 @@ function listenToKeys() {
   });
   field.addEventListener('paste', (event) => {
     event.preventDefault();
-    sendText(event.clipboardData?.getData('text/plain') ?? '');
+    sendText('paste', event.clipboardData?.getData('text/plain') ?? '');
   });
   const sendField = () => {
-    sendText(field.value);
+    sendText('text', field.value);
     field.value = '';
   };
   field.addEventListener('input', (event) => {
