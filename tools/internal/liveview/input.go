@@ -40,7 +40,7 @@ func (t *takeOver) apply(ctx context.Context, c command) {
 	case "text":
 		err = t.control.Insert(ctx, page, c.Text)
 	case "paste":
-		err = t.control.Paste(ctx, page, c.Text)
+		err = t.paste(ctx, page, c.Text)
 	case "history":
 		err = t.control.Traverse(ctx, page, c.Index)
 	case "dialog":
@@ -60,6 +60,14 @@ func (t *takeOver) apply(ctx context.Context, c command) {
 			return nil
 		})
 	}
+}
+
+// paste sends no paste event during a recording, which would get no step for a text that the page puts in itself.
+func (t *takeOver) paste(ctx context.Context, page *browser.Page, text string) error {
+	if t.session.Journal.IsRecording() {
+		return t.control.Insert(ctx, page, text)
+	}
+	return t.control.Paste(ctx, page, text)
 }
 
 // isAct is false for what a person does without meaning to: moving the pointer and lifting a finger.
