@@ -132,7 +132,9 @@ func TestInputMayBeASitemapOrAnOutput(t *testing.T) {
 	const records = `{"url":"http://a.test/1","rows":[{"url":"http://b.test/"}]}` + "\r\n\n" +
 		`{"url":"http://a.test/x","change":"gone"}` + "\n" + `{"url":"http://a.test/z","skipped":"a file"}` + "\n" +
 		`{"url":"http://a.test/2","error":"HTTP 500"}` + "\n"
+	const quoted = `"url","_scrape"` + "\nhttp://a.test/1,{}\n" + `http://a.test/x,"{""change"":""gone""}"`
 	for text, want := range map[string][]string{
+		quoted:                                      at("/1"),
 		"\uFEFF\n" + urlset("/1", "/2"):             at("/1", "/2"),
 		gzipped(urlset("/1", "/2")):                 at("/1", "/2"),
 		"\uFEFF" + records:                          at("/1", "/2"),

@@ -37,12 +37,18 @@ func readOtherFormat(text *bufio.Reader, column string) (_ Input, is bool, _ err
 		err = in.readSitemap(text)
 	case bytes.HasPrefix(start, []byte("{")):
 		err = in.readRecords(text)
-	case bytes.HasSuffix(bytes.TrimSpace(firstLine), []byte(","+stateColumn)):
+	case isOwnHeader(firstLine):
 		err = in.readOwnTable(text)
 	default:
 		return in, false, nil
 	}
 	return in, true, err
+}
+
+// isOwnHeader allows for quotes, which some programs put around every cell.
+func isOwnHeader(line []byte) bool {
+	unquoted := bytes.ReplaceAll(bytes.TrimSpace(line), []byte(`"`), nil)
+	return bytes.HasSuffix(unquoted, []byte(","+stateColumn))
 }
 
 // isMarkup tells XML from a list whose first URL is in angle brackets.
