@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/ysmood/gson"
 
@@ -100,15 +101,19 @@ func TestScrapeFollowsWithARecipeAndSurvivesAKill(t *testing.T) {
 	site := browsertest.NewSite(t)
 	dir := t.TempDir()
 	site.Handle("/robots.txt", http.NotFound)
+	midway := make(chan struct{})
+	var isHeld atomic.Bool
 	site.Handle("*", func(w http.ResponseWriter, r *http.Request) {
 		var n int
 		_, _ = fmt.Sscanf(r.URL.Path, "/%d", &n)
-		browsertest.HTML(
-			fmt.Sprintf(`<ul><li>Item %d</ul><a href="/%d">a</a><a href="/%d">b</a>`, n, (2*n+1)%31, (2*n+2)%31),
-		)(
-			w,
-			r,
-		)
+		if n == 7 && !isHeld.Swap(true) {
+			// The first run can't get past this page, however late the kill comes.
+			close(midway)
+			<-r.Context().Done()
+			return
+		}
+		page := fmt.Sprintf(`<ul><li>Item %d</ul><a href="/%d">a</a><a href="/%d">b</a>`, n, (2*n+1)%31, (2*n+2)%31)
+		browsertest.HTML(page)(w, r)
 	})
 	recipe := filepath.Join(dir, "recipe.json")
 	output := filepath.Join(dir, "out.jsonl")
@@ -136,10 +141,16 @@ func TestScrapeFollowsWithARecipeAndSurvivesAKill(t *testing.T) {
 	if err := killed.Start(); err != nil {
 		t.Fatal(err)
 	}
-	browsertest.Eventually(t, "some pages", func() bool { return len(site.Requests("")) > 8 })
+	// This wait includes the browser's start, which is slow on a busy machine.
+	select {
+	case <-midway:
+	case <-time.After(2 * time.Minute):
+		t.Error("the first run never came to page 7")
+	}
 	_ = killed.Process.Kill()
 	_ = killed.Wait()
-	if _, stderr, code := toolstest.Run(t, toolstest.Command(t, nil, args...)); code != 0 {
+	_, stderr, code := toolstest.Run(t, toolstest.Command(t, nil, args...))
+	if code != 0 || strings.Contains(stderr, " 0 from an earlier run") {
 		t.Fatalf("exit code %d: %s", code, stderr)
 	}
 	records := scraped(t, output)
