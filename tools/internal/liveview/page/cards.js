@@ -24,7 +24,7 @@ function makeCard(card) {
   } else {
     const text = make('input', '');
     text.ariaLabel = 'Answer';
-    text.placeholder = 'Your answer, if any';
+    text.placeholder = 'An answer for the agent, if any';
     text.autocomplete = 'off';
     text.maxLength = 5000;
     form.append(text);
