@@ -101,7 +101,11 @@ func (a *action) target(ctx context.Context, t Target) (element, error) {
 	if err != nil {
 		return e, err
 	}
-	return e, a.confirmAndWatch(ctx, e)
+	if err := a.confirmAndWatch(ctx, e); err != nil {
+		return e, err
+	}
+	e.keepAim(ctx)
+	return e, nil
 }
 
 // These say whether a piece of input is the last of its action.
@@ -112,7 +116,10 @@ const (
 
 // sending records that input is about to reach the page, and whether it is the last.
 func (a *action) sending(last bool) {
-	a.page.b.update(func() { a.inputBegun = true })
+	a.page.b.update(func() {
+		a.inputBegun = true
+		a.page.finishAimLocked()
+	})
 	if last {
 		a.outcome = Completed
 	} else {

@@ -108,6 +108,7 @@ func (p *Page) ClickAt(ctx context.Context, at Point) (Result, error) {
 			return err
 		}
 		p.showTarget(Box{Point: at})
+		p.keepAim(ctx, func(context.Context) (*Box, error) { return &Box{Point: at}, nil })
 		if err := p.moveTo(ctx, at); err != nil {
 			return err
 		}

@@ -89,6 +89,10 @@ func (a *action) targetField(ctx context.Context, t Target, focusText bool) (fie
 	err = a.confirmAndWatch(ctx, e, calls...)
 	e.point()
 	f.bind()
+	if err == nil {
+		a.page.b.update(a.page.finishAimLocked)
+		f.keepAim(ctx)
+	}
 	return f, err
 }
 
@@ -156,6 +160,7 @@ func (a *action) focusWithoutClick(ctx context.Context, f *field, secret bool) e
 		e := a.dropRefAfterInput(f.element)
 		err = retry(ctx, readyWait, notReady, func() error { return f.aimAndFocus(ctx, e, secret) })
 		f.bind()
+		f.keepAim(ctx)
 	} else {
 		err = a.reach(ctx, f.element, usable, func(spot) error { return f.takeFocus(ctx, secret) })
 	}

@@ -128,6 +128,7 @@ func (a *action) reach(ctx context.Context, e element, n needs, then func(spot) 
 			return err
 		}
 		e.point()
+		e.keepAim(ctx)
 		wait := !s.Resting || e.doc.frame.parent != nil
 		if err := a.page.moveWithin(ctx, s.lane(), s.onPage, s.Width, wait); err != nil {
 			return err
@@ -142,6 +143,9 @@ func (a *action) reach(ctx context.Context, e element, n needs, then func(spot) 
 	if errors.Is(err, errWheeled) {
 		mayWheel = false
 		err = retry(ctx, limit, notReady, try)
+	}
+	if fault.HasCode(err, notReady...) {
+		e.keepAim(ctx)
 	}
 	if fault.HasCode(err, notReady...) && e.matches > 1 {
 		return fault.From(err, "").Extend(". This is the first of %d matches; `>> nth=1` picks the second", e.matches)

@@ -24,7 +24,7 @@ func (in *instance) onTraffic(p *Page, event wire.Event) {
 	if !ok || in.gone {
 		return
 	}
-	origin := exchange.Origin{Hidden: in.b.takenOver}
+	origin := exchange.Origin{Hidden: in.b.isPersonsLocked()}
 	if p != nil {
 		origin.PageID = p.id
 		origin.Hidden = p.isPrivateLocked() || p.servesBlank || p.isUsersTurnLocked()

@@ -96,7 +96,7 @@ func (in *instance) mayRouteLocked(e pausedRequest) bool {
 	case e.ResourceType == "Document" && !c.Hosts.AllowsRaw(address):
 		return false
 	case f == nil:
-		return !in.b.takenOver
+		return !in.b.isPersonsLocked()
 	}
 	return !f.page.isPrivateLocked() && !f.page.isUsersTurnLocked()
 }

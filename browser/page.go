@@ -87,6 +87,8 @@ type Page struct {
 	takenDownload string
 	// screencast is nil unless somebody watches the page.
 	screencast *screencast
+	// aimLog is nil unless pictures of targets are kept.
+	aimLog *aimLog
 	// onWanted is set while work in the background has the turn, and tells it that a call is waiting.
 	onWanted func()
 	// lastWanted is when a call last asked for the turn.
@@ -233,5 +235,8 @@ func (p *Page) noteReply(err error, waited time.Duration) {
 
 // isPrivateLocked says that a person is using the page, so that what it sends or prints may hold what they typed.
 func (p *Page) isPrivateLocked() bool {
-	return (p.b.takenOver || p.b.demonstration != nil) && !p.background
+	return p.b.isPersonsLocked() && !p.background
 }
+
+// isPersonsLocked says whether a person has taken the browser over, or is being recorded in it.
+func (b *Browser) isPersonsLocked() bool { return b.takenOver || b.demonstration != nil }

@@ -83,6 +83,9 @@ func (p *Page) Screenshot(ctx context.Context, o ShotOptions) (Shot, error) {
 	if o.FullPage && o.Target.Selector != "" {
 		return Shot{}, fault.Invalidf("give either target or fullPage, not both")
 	}
+	if err := p.drawAtFullRate(ctx); err != nil {
+		return Shot{}, err
+	}
 	view, err := p.viewport(ctx)
 	if err != nil {
 		return Shot{}, err
@@ -226,7 +229,7 @@ func (p *Page) captureTile(ctx context.Context, s scene, top, height float64, o 
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	if p.in.isAttached() {
+	if p.in.isAttached() || (p.background && p.in.config.Persona.Headed) {
 		// A tab behind another draws nothing, and so has no picture to give, unless it is being watched.
 		watching, stop := context.WithCancel(context.WithoutCancel(ctx))
 		defer stop()

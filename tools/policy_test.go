@@ -236,5 +236,8 @@ func TestDebugToolsAndTrace(t *testing.T) {
 	viewer.OK("get_text", nil).Has("click completed", "unknown_ref", "<img src=/injected> 2", "/api: HTTP 500",
 		"Uncaught ReferenceError").Lacks("never ended")
 	same(t, script(viewer, "[document.scripts.length, [...document.images].map((i) => i.naturalWidth > 100)]"),
-		"[0,[true,true,true]]")
+		"[0,[true,true,true,true]]")
+	viewer.OK("get_text", args{"target": ".listed:not(.open)"}).Has("unknown_ref")
+	same(t, script(viewer, `document.querySelector('.listed:not(.open)').offsetTop <
+		document.querySelector('#call-1').offsetTop && document.querySelectorAll('#call-2 .mark').length`), "1")
 }

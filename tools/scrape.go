@@ -3,10 +3,12 @@ package tools
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/crawl"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/reader"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/toolkit"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/visit"
 )
 
@@ -24,6 +26,26 @@ type Scrape struct {
 
 // Scrape crawls with no model, under the server's guards.
 func (s *Server) Scrape(ctx context.Context, job Scrape) (crawl.Summary, error) {
+	started := time.Now()
+	summary, err := s.scrape(ctx, job)
+	counts := toolkit.Object{"urls": summary.Total, "succeeded": summary.Succeeded, "failed": summary.Failed}
+	s.session.Journal.EndCrawl(ctx, started, counts, scrapeProblem(summary, err))
+	return summary, err
+}
+
+// scrapeProblem says how a crawl fell short, or returns "".
+func scrapeProblem(summary crawl.Summary, err error) string {
+	switch {
+	case err != nil:
+		return "the run stopped: " + err.Error()
+	case summary.Succeeded < summary.Total:
+		return fmt.Sprintf("%d of %d URLs did not succeed. The output has the reason for each",
+			summary.Total-summary.Succeeded, summary.Total)
+	}
+	return ""
+}
+
+func (s *Server) scrape(ctx context.Context, job Scrape) (crawl.Summary, error) {
 	done := s.session.Busy()
 	defer done()
 	options, err := s.completeScrape(&job)

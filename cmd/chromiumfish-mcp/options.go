@@ -123,7 +123,8 @@ func (o *options) declare() []*flagGroup {
 	debugging := newFlagGroup("Debugging")
 	debugging.Var(duration{&b.SlowMo, "ms"}, "slow-mo",
 		"pause this `time` before each action; a bare number is milliseconds")
-	debugging.path(&o.TraceDir, "trace", "write an HTML report of all calls into this `folder`")
+	debugging.path(&o.TraceDir, "trace",
+		"write an HTML report of all calls, or of scrape's failed pages, into this `folder`")
 	debugging.path(&o.HARFile, "har", "write all requests and answers, masked, to this HAR `file`")
 	debugging.path(&o.RecordFile, "record", "save the completed actions to this `file`, for replay")
 	debugging.TextVar(&o.logLevel, "log-level", slog.LevelInfo, "the least `level` to log: debug, info, warn or error")

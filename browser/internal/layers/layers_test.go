@@ -28,7 +28,7 @@ var coreFiles = strings.Fields(`
 	activity address await browser codes config cookies dialog doc document downloads element errors frames
 	geometry hosts instance listeners listing login navigations numbering opening page pages progress recorded refs
 	offlimits screencast script shadow storage stream supervision text traffic window
-	routes exchanges targets
+	aims routes exchanges targets
 	headers storage_databases storage_session`)
 
 // fileLayers are the prefixes of the other files' names, lowest layer first.

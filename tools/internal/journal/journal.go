@@ -52,6 +52,8 @@ type Entry struct {
 
 	// number is the call's place in the trace.
 	number int
+	// seen is what Inspect has found on a page that is gone by the end of the call.
+	seen *evidence
 	// durable holds the arguments as a recording keeps them.
 	durable map[string]any
 	// typesPassword says that they hold plain text for a password field.
@@ -77,6 +79,8 @@ type Answer struct {
 	Action    *browser.Result
 	Failure   *browser.Error
 	HasImages bool
+	// Problem, if set, says why a visit that ended well did not give its page.
+	Problem string
 }
 
 func (a Answer) outcome() browser.Outcome {

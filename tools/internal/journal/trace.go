@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"context"
 	_ "embed" // for the report's template
-	"encoding/base64"
 	"fmt"
 	"html/template"
 	"log/slog"
+	"net/http"
 	"os"
 	"sync"
 	"time"
@@ -19,11 +19,9 @@ import (
 )
 
 const (
-	// maxTracePictures bounds the bytes of screenshots in a report; later calls are listed without one.
-	maxTracePictures = 100 << 20
-	maxTraceText     = 4000
-	maxTraceLines    = 30
-	pictureTimeout   = 2 * time.Second
+	maxTraceText  = 4000
+	maxTraceLines = 30
+	maxSummary    = 200
 )
 
 //go:embed trace.html
@@ -38,6 +36,7 @@ type trace struct {
 
 	mu           sync.Mutex
 	lastNumber   int
+	failures     int
 	pictureBytes int
 	reported     map[*browser.Page]reportedLogs
 }
@@ -61,7 +60,10 @@ type traceRow struct {
 	Result    string
 	Console   []browser.ConsoleLine
 	Requests  []string
-	Picture   template.URL
+	Pictures  []picture
+	// These are for the list at the top: the start of Error, and the count of failures without and with this call.
+	Summary                   string
+	EarlierFailures, Failures int
 }
 
 func openTrace(dir string, from source) (observer, error) {
@@ -117,32 +119,61 @@ func (t *trace) newRow(entry *Entry) traceRow {
 	}
 }
 
-func (t *trace) before(_ context.Context, entry *Entry) {
+func (t *trace) before(ctx context.Context, entry *Entry) {
+	if keepsOnlyFailedPages(ctx) {
+		return
+	}
 	t.write("begun", t.newRow(entry))
+	if entry.Page != nil && !entry.ReadOnly {
+		entry.Page.KeepAims()
+	}
 }
 
 func (t *trace) after(ctx context.Context, entry *Entry, answer Answer) {
+	problem := answer.problem()
+	// A step that fails is named in its page's problem, and an interruption is no fault of the page.
+	if keepsOnlyFailedPages(ctx) && (entry.Tool != VisitTool || problem == "" || ctx.Err() != nil) {
+		return
+	}
 	row := t.newRow(entry)
 	row.Outcome = answer.outcome()
 	row.Took = fmt.Sprintf("%d ms", time.Since(entry.Started).Milliseconds())
 	row.URL = t.mask.Text(mask.BareURL(entry.address()))
 	row.Result = browser.Clip(t.resultText(answer), maxTraceText)
-	if answer.Failure != nil {
-		row.Error = t.mask.Text(answer.Failure.Code + ": " + answer.Failure.Message)
-	}
-	var picture []byte
-	if entry.Page != nil && (!entry.ReadOnly || answer.Failure != nil || answer.HasImages) {
-		picture = takePicture(ctx, entry.Page)
-	}
+	row.Error = t.mask.Text(problem)
+	row.Summary = browser.Clip(row.Error, maxSummary)
+	pictures := picturesOf(ctx, entry, answer)
 
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.pictureBytes += len(picture)
-	if picture != nil && t.pictureBytes <= maxTracePictures {
-		row.Picture = template.URL("data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(picture))
+	for _, p := range pictures {
+		t.pictureBytes += len(p.jpeg)
+		if t.pictureBytes <= maxTracePictures {
+			row.Pictures = append(row.Pictures, p)
+		}
 	}
-	t.addNewLogsLocked(&row)
+	if entry.seen != nil {
+		t.addEvidence(&row, entry.seen)
+	} else {
+		t.addNewLogsLocked(&row)
+	}
+	row.EarlierFailures = t.failures
+	if problem != "" {
+		t.failures++
+	}
+	row.Failures = t.failures
 	t.write("ended", row)
+}
+
+// problem says what makes a call one of the report's failures, or is empty.
+func (a Answer) problem() string {
+	switch {
+	case a.Failure != nil:
+		return a.Failure.Code + ": " + a.Failure.Message
+	case a.Action != nil && a.Action.Status >= http.StatusBadRequest:
+		return fmt.Sprint("the site answered HTTP ", a.Action.Status)
+	}
+	return a.Problem
 }
 
 func (t *trace) resultText(answer Answer) string {
@@ -150,17 +181,6 @@ func (t *trace) resultText(answer Answer) string {
 		return t.mask.Text(*answer.Text)
 	}
 	return string(t.mask.JSON(answer.Value()))
-}
-
-// takePicture returns a small screenshot, or nil if the page gives none in time.
-func takePicture(ctx context.Context, page *browser.Page) []byte {
-	ctx, cancel := context.WithTimeout(ctx, pictureTimeout)
-	defer cancel()
-	shot, err := page.Screenshot(ctx, browser.ShotOptions{Format: "jpeg", MaxSide: 900})
-	if err != nil {
-		return nil
-	}
-	return shot.Images[0]
 }
 
 // addNewLogsLocked adds the console lines and failed requests that the report does not have yet.

@@ -36,18 +36,19 @@ func (v *Visitor) readDetail(ctx context.Context, address string, s browser.Supe
 		return detailPage{}, err
 	}
 	var detail detailPage
-	_, err := v.journal(ctx, address, func() (visited crawl.Page, err error) {
+	_, err := v.journal(ctx, address, func(r *report) (visited crawl.Page, err error) {
 		if _, err := v.session.Browser.CheckURL(address); err != nil {
 			return crawl.Page{}, err
 		}
 		read := func(page *browser.Page, result browser.Result) (err error) {
 			visited = v.readAnswer(ctx, page, result)
 			detail, err = v.judgeDetail(ctx, address, page, result, visited)
+			r.problem = detail.failure
 			return err
 		}
 		// Within one document, the fields of the route before could still be on show.
 		isRoute := strings.Contains(address, "#")
-		err = v.tabs.load(ctx, loading{address: address, supervisor: s, read: read, ownTab: isRoute})
+		err = v.tabs.load(ctx, loading{address: address, supervisor: s, read: read, ownTab: isRoute, report: r})
 		return visited, err
 	})
 	if err != nil {

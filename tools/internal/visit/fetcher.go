@@ -7,6 +7,7 @@ import (
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/crawl"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/journal"
 )
 
 var (
@@ -25,6 +26,7 @@ func (v *Visitor) FetchGated(ctx context.Context, address string, gate crawl.Gat
 		return crawl.Page{}, err
 	}
 	gate = pausingGate{Gate: gate, session: v.session}
+	ctx = journal.WithOnlyFailedPages(ctx)
 	page, err := v.journaled(ctx, address, supervisor{gate: gate, reads: v.readsFile})
 	if err == nil {
 		err = v.addDetails(ctx, &page, page.FinalURL, gate)

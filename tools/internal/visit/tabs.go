@@ -35,6 +35,8 @@ type loading struct {
 	ownTab bool
 	// capture is the pattern of the requests whose answers read may ask for, or empty.
 	capture string
+	// report, if set, gets a last look at the page, if one was reached.
+	report *report
 }
 
 // load navigates a tab to the address and lends it to read. A spare tab may have died while it waited. That is no
@@ -80,7 +82,9 @@ func (p *tabPool) loadIn(ctx context.Context, t *tab, l loading) (wasDead bool, 
 		return foundTabDead(err), err
 	}
 	err = l.read(t.page, result)
-	reusable = err == nil && !l.ownTab && t.uses < maxTabUses
+	// A picture restores the tab's window, which would slow its later pages.
+	inspected := result.Navigated && l.report.inspect(ctx, t.page, err)
+	reusable = err == nil && !inspected && !l.ownTab && t.uses < maxTabUses
 	return false, err
 }
 

@@ -60,17 +60,20 @@ func (v *Visitor) Visit(ctx context.Context, address string) (crawl.Page, error)
 
 // journaled is Visit under a supervisor, which may be nil.
 func (v *Visitor) journaled(ctx context.Context, address string, s browser.Supervisor) (crawl.Page, error) {
-	return v.journal(ctx, address, func() (crawl.Page, error) { return v.visit(ctx, address, s) })
+	return v.journal(ctx, address, func(r *report) (crawl.Page, error) { return v.visit(ctx, address, s, r) })
 }
 
 // journal runs a visit, and gives it an entry.
-func (v *Visitor) journal(ctx context.Context, address string, visit func() (crawl.Page, error)) (crawl.Page, error) {
+func (v *Visitor) journal(
+	ctx context.Context, address string, visit func(*report) (crawl.Page, error),
+) (crawl.Page, error) {
 	entry := &journal.Entry{
-		Tool:      "visit",
+		Tool:      journal.VisitTool,
 		Via:       v.options.Via,
 		Started:   time.Now(),
 		Arguments: jsontext.Object{"url": address},
 	}
+	r := &report{journal: v.session.Journal, entry: entry}
 	var visited crawl.Page
 	// A visit runs on a worker's goroutine, where a panic must fail this address alone.
 	err := browser.Catch(func() (err error) {
@@ -79,10 +82,10 @@ func (v *Visitor) journal(ctx context.Context, address string, visit func() (cra
 				return browser.AsError(err, browser.NotStarted)
 			}
 		}
-		visited, err = visit()
+		visited, err = visit(r)
 		return err
 	})
-	var answer journal.Answer
+	answer := journal.Answer{Problem: r.problem}
 	fields := []any{jsontext.Object{"finalUrl": visited.FinalURL, "status": visited.Status}}
 	if err != nil {
 		answer.Failure = browser.AsError(err, browser.Unknown)
@@ -93,7 +96,7 @@ func (v *Visitor) journal(ctx context.Context, address string, visit func() (cra
 	return visited, err
 }
 
-func (v *Visitor) visit(ctx context.Context, address string, s browser.Supervisor) (crawl.Page, error) {
+func (v *Visitor) visit(ctx context.Context, address string, s browser.Supervisor, r *report) (crawl.Page, error) {
 	if _, err := v.session.Browser.CheckURL(address); err != nil {
 		return crawl.Page{}, err
 	}
@@ -109,9 +112,10 @@ func (v *Visitor) visit(ctx context.Context, address string, s browser.Superviso
 			visited, err = v.readFile(address, savedFile(result))
 		}
 		visited.Consent = consent
+		r.problem = problemOf(address, visited)
 		return err
 	}
-	use := loading{address: address, supervisor: s, read: read}
+	use := loading{address: address, supervisor: s, read: read, report: r}
 	if recipe := v.options.Recipe; recipe != nil {
 		// What steps leave in a tab's storage and history, and an earlier page's requests, must reach no other URL.
 		use.ownTab = len(recipe.Steps) > 0 || recipe.Capture != ""
