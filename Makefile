@@ -13,12 +13,12 @@ GORELEASER := $(TOOLS)/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
 PACK := go run ./cmd/pack dist LICENSE NOTICE bin/THIRD_PARTY_LICENSES.txt
 SCRIPTS := '**/*.{js,mjs}' '!**/testdata/**'
 GO_TEST := go test -race -vet=off -timeout 15m
-FIRST_HALF := '^Test[A-E]'
+FIRST_HALF := ^Test[A-E]
+LONG := ^TestLong
 
-.PHONY: build setup demo test test-long test-live lint compat format docs fuzz soak bench bench-stealth bench-articles dist
-.PHONY: dist-local test-dist test-clients test-conformance
-.PHONY: bench-fleet
-.PHONY: test-tools-first test-tools-second test-others
+.PHONY: build setup demo lint compat format docs fuzz soak dist dist-local
+.PHONY: bench bench-stealth bench-fleet bench-articles
+.PHONY: test test-tools-first test-tools-second test-others test-long test-live test-dist test-clients test-conformance
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/ ./cmd/chromiumfish-mcp
@@ -36,22 +36,22 @@ demo: build
 
 # The tests of tools take turns on one browser and mostly wait for it, so two halves run beside the other packages.
 test: setup
-	GOGC=400 go build -race ./...
+	go build -race ./...
 	@$(MAKE) --no-print-directory -j3 -k test-tools-first test-tools-second test-others
 
 test-tools-first:
-	$(GO_TEST) -run $(FIRST_HALF) ./tools
+	$(GO_TEST) -run '$(FIRST_HALF)' ./tools
 
 test-tools-second:
-	$(GO_TEST) -skip $(FIRST_HALF) ./tools
+	$(GO_TEST) -skip '$(FIRST_HALF)|$(LONG)' ./tools
 
 # The slow package goes first.
 test-others:
-	$(GO_TEST) ./cmd/chromiumfish-mcp $$(go list ./... | grep -v '/tools$$')
+	$(GO_TEST) -skip '$(LONG)' ./cmd/chromiumfish-mcp $$(go list ./... | grep -v '/tools$$')
 
 # More libraries, larger inputs and longer runs than fit in CI's ten minutes.
 test-long: setup $(CONSENT_LIBRARIES)/node_modules
-	go test -race -tags long -p 2 -timeout 40m -run '^TestLong' ./...
+	go test -race -vet=off -tags long -timeout 40m -run '$(LONG)' ./...
 
 # Needs the internet: it downloads the real ChromiumFish release.
 test-live:

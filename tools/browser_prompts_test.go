@@ -15,7 +15,7 @@ const (
 	asksToStay    = `<p>Draft</p><script>onbeforeunload = (e) => e.preventDefault()</script>`
 )
 
-func TestBrowserPromptsLeaveThePageUsable(t *testing.T) {
+func TestLongBrowserPromptsLeaveThePageUsable(t *testing.T) {
 	const external = "is for another program"
 	button := func(script string) string { return `<button id="go" onclick="` + script + `">Go</button>` }
 	cases := []struct{ name, html, note string }{

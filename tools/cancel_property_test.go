@@ -97,7 +97,7 @@ type listedPage struct {
 
 const assetSize = 700_000
 
-func TestCancellingLosesNothing(t *testing.T) {
+func TestLongCancellingLosesNothing(t *testing.T) {
 	t.Parallel()
 	cancelEveryTool(t, cancelPlan{pace: "fast", longest: time.Second, parts: 1, seed: 1})
 }

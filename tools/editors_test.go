@@ -64,7 +64,7 @@ const codeEditors = `<style>body > div, .CodeMirror { height: 120px !important; 
 		tell('ready');
 	})</script>`
 
-func TestAppendingAndReplacingInCodeEditors(t *testing.T) {
+func TestLongAppendingAndReplacingInCodeEditors(t *testing.T) {
 	c, site := fresh(t)
 	servePackages(t, site)
 	serveBundle(t, site, "codemirror.js")
@@ -111,7 +111,7 @@ const codeBoxes = `<div id="root"></div><script src="/bundle.js"></script><scrip
 	row('sent', "held('sent').length < 6 ? advance('sent', this) : (tell(held('sent')), sent.remove())")</script>
 	<p id="sizes"><input size="1"><input size="1"><input size="1"><input size="1"></p>`
 
-func TestCodeInBoxes(t *testing.T) {
+func TestLongCodeInBoxes(t *testing.T) {
 	c, site := own(t, func(c *tools.Config) {
 		c.Secrets = secrets(t, "CODE=907153\nCODE_HOSTS=127.0.0.1")
 		c.AllowEval = true

@@ -37,7 +37,7 @@ func upTo(last int) string {
 	return strings.Join(numbers, " ")
 }
 
-func TestExtractFromListsThatLoadInPlace(t *testing.T) {
+func TestLongExtractFromListsThatLoadInPlace(t *testing.T) {
 	t.Parallel()
 	c, site := own(t, func(*tools.Config) {})
 	site.Handle("/broken", status(500, text("no")))
@@ -135,7 +135,7 @@ func TestExtractFromPagesThatDrawTheirNextLink(t *testing.T) {
 	}
 }
 
-func TestExtractFromFeedsThatDrawOnlyWhatIsNear(t *testing.T) {
+func TestLongExtractFromFeedsThatDrawOnlyWhatIsNear(t *testing.T) {
 	t.Parallel()
 	c, site := own(t, func(*tools.Config) {})
 	const (

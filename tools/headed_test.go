@@ -11,7 +11,7 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/toolstest"
 )
 
-func TestHeadedRunHighlightsTheNextElement(t *testing.T) {
+func TestLongHeadedRunHighlightsTheNextElement(t *testing.T) {
 	site := browsertest.NewSite(t)
 	screen := t.TempDir()
 	// Xvfb keeps its screen in a file that ends in four bytes a pixel: blue, green, red and one unused.

@@ -193,7 +193,7 @@ func TestRestartKeepsTheEngine(t *testing.T) {
 	same(t, asked > 0 && len(mirror.Requests("")) == asked, true)
 }
 
-func TestEndlessLoop(t *testing.T) {
+func TestLongEndlessLoop(t *testing.T) {
 	t.Parallel()
 	c, site := own(t, func(*tools.Config) {})
 	home := site.Page("/", `<button id="once" onclick="setTimeout(() => { tell('loop'); for (;;); }, 600)">Once</button>
@@ -225,7 +225,7 @@ func TestCancelledNavigationLeavesThePageUsable(t *testing.T) {
 	c.OK("get_text", nil).Has("Still here")
 }
 
-func TestLimitsRefuse(t *testing.T) {
+func TestLongLimitsRefuse(t *testing.T) {
 	c, _ := showing(t, "<input>")
 	c.Fails("type_text", args{"target": "input", "text": strings.Repeat("x", 100_001)}, "invalid_argument",
 		"not_started").Has("100000")

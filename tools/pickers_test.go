@@ -38,7 +38,7 @@ const pickers = fomantic + `<link rel="stylesheet" href="/choices.js/public/asse
 	var held = (target) => target === '#react' ? chosen :
 		[...document.querySelector(target + ' select').selectedOptions].map((el) => el.value).sort().join()</script>`
 
-func TestPickersHaveTheirSelectionReplaced(t *testing.T) {
+func TestLongPickersHaveTheirSelectionReplaced(t *testing.T) {
 	c, site := fresh(t)
 	servePackages(t, site)
 	serveBundle(t, site, "select.jsx")

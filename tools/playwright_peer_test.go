@@ -171,7 +171,7 @@ func placeOrder(t *testing.T, c *toolstest.Client, receipt string) {
 	c.OK("browser_close", args{}).Lacks("Order")
 }
 
-func TestPlaywrightScriptOnBothServers(t *testing.T) {
+func TestLongPlaywrightScriptOnBothServers(t *testing.T) {
 	dir := t.TempDir()
 	receipt := write(t, filepath.Join(dir, "receipt.txt"), "paid")
 	names := map[string][]string{}

@@ -164,7 +164,7 @@ func TestLazyImagesHaveTheirRealAddress(t *testing.T) {
 	}
 }
 
-func TestPDFInABlob(t *testing.T) {
+func TestLongPDFInABlob(t *testing.T) {
 	c, site := showing(t, `<h1>Total due: 42 €</h1>`)
 	site.Handle("/bytes", browsertest.Content("application/pdf", content(t, c.OK("save_pdf", nil).Str("path"))))
 	c.Go(site.Page("/", `<button onclick="window.open(address)">Open</button><iframe id="preview"></iframe><script>

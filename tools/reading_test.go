@@ -67,7 +67,7 @@ func follow(t *testing.T, c *toolstest.Client, tool string, a args, limit int) s
 	}
 }
 
-func TestCursorYieldsTheWholePage(t *testing.T) {
+func TestLongCursorYieldsTheWholePage(t *testing.T) {
 	c, site := fresh(t)
 	site.Handle("*", http.FileServer(http.Dir("/usr/share/doc/python3.11/html")).ServeHTTP)
 	c.Go(site.URL+"/library/stdtypes.html").Is("status", 200)

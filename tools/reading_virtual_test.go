@@ -31,7 +31,7 @@ func bundled(widget string) string {
 	return `<script>var widget = '` + widget + `'</script><script src="/bundle.js"></script>`
 }
 
-func TestVirtualViewsSayHowToGetTheRest(t *testing.T) {
+func TestLongVirtualViewsSayHowToGetTheRest(t *testing.T) {
 	c, site := fresh(t)
 	serveBundle(t, site, "virtual.jsx")
 	site.Handle("*", http.FileServer(http.Dir(browsertest.Node(t, "node_modules"))).ServeHTTP)

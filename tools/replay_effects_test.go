@@ -49,7 +49,7 @@ func (r *formRig) answering(answer http.HandlerFunc, steps []args) string {
 	return r.play(nil, steps...)
 }
 
-func TestReplayComparesWhatAStepLedTo(t *testing.T) {
+func TestLongReplayComparesWhatAStepLedTo(t *testing.T) {
 	t.Parallel()
 	html := browsertest.HTML
 	r := newFormRig(t)

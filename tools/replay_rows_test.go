@@ -72,7 +72,7 @@ func listOf(frame, row string, names ...string) string {
 	return strings.Replace(frame, "ROWS", rows.String(), 1)
 }
 
-func TestReplayFollowsARowOrFindsNothing(t *testing.T) {
+func TestLongReplayFollowsARowOrFindsNothing(t *testing.T) {
 	t.Parallel()
 	const table = "<table><thead><tr><th><th>User<th>Other</thead>ROWS</table>"
 	layouts := []struct{ name, frame, row string }{

@@ -36,7 +36,7 @@ func plainImage(fill string) http.HandlerFunc {
 		`<svg xmlns="http://www.w3.org/2000/svg" width="400" height="100" style="background:`+fill+`"/>`)
 }
 
-func TestFullPageUnfoldsPanesAndLoadsImages(t *testing.T) {
+func TestLongFullPageUnfoldsPanesAndLoadsImages(t *testing.T) {
 	c, site := fresh(t)
 	site.Handle("/blue", plainImage("#00f"))
 	site.Handle("/green", plainImage("#0f0"))

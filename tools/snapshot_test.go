@@ -169,7 +169,7 @@ func TestRefsAreNeverReused(t *testing.T) {
 	c.Fails("click", args{"target": now.Ref("Bob")}, "unknown_ref", "not_started").Has("belongs to page-")
 }
 
-func TestCursorAndFindKeepRefs(t *testing.T) {
+func TestLongCursorAndFindKeepRefs(t *testing.T) {
 	var page strings.Builder
 	for i := range 5000 {
 		fmt.Fprintf(&page, `<a href="#%d" onclick="tell(%d); return false">Link %d</a> `, i, i, i)

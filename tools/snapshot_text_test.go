@@ -86,7 +86,7 @@ button "More" collapsed`)
 	c.OK("hover", args{"target": "h1", "returnSnapshot": true}).Has(`heading "Your basket"`)
 }
 
-func TestLongTextKeepsToMaxCharsAndCrowdsOutNoControl(t *testing.T) {
+func TestMuchTextKeepsToMaxCharsAndCrowdsOutNoControl(t *testing.T) {
 	c, _ := showing(t, `<p style="font-size:4px">`+numbered(3000, "w%d. ")+`</p><button>Accept</button>`)
 	c.OK("snapshot", args{"maxChars": 5000}).Has(`button "Accept"`, "w0. ")
 	whole := wholeSnapshot(t, c, 5000)

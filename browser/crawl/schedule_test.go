@@ -120,7 +120,7 @@ func TestRetries(t *testing.T) {
 	})
 }
 
-func TestLongPauseLeavesTheHostForTheNextRun(t *testing.T) {
+func TestALongPauseLeavesTheHostForTheNextRun(t *testing.T) {
 	w := &web{page: func(url string, attempt int) (Page, error) {
 		if url == "http://a.test/1" && attempt == 1 {
 			return Page{Status: 429, RetryAfter: "3600"}, nil

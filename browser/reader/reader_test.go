@@ -213,7 +213,7 @@ func TestMainOnly(t *testing.T) {
 	}
 }
 
-func TestLongDocumentationPage(t *testing.T) {
+func TestHugeDocumentationPage(t *testing.T) {
 	source := stdtypes(t)
 	markdown := render(t, source, Markdown, false)
 	for _, want := range []string{

@@ -7,7 +7,7 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 )
 
-func TestAVirtualDisplayKeepsThePersonaAndEndsWithTheServer(t *testing.T) {
+func TestLongAVirtualDisplayKeepsThePersonaAndEndsWithTheServer(t *testing.T) {
 	t.Parallel()
 	profile := t.TempDir()
 	p, _ := passUnnoticed(t, []string{"DISPLAY=", "TMPDIR=" + shortDir(t)},

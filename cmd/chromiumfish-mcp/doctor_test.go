@@ -60,7 +60,7 @@ func describeFiles(t *testing.T, dir string) string {
 	return listing.String()
 }
 
-func TestDoctorOnAKeptProfile(t *testing.T) {
+func TestLongDoctorOnAKeptProfile(t *testing.T) {
 	t.Parallel()
 	dir := filepath.Join(t.TempDir(), "profile")
 	holder := serve(t, nil, "--profile-dir", dir, "--persona-seed", "kept")
@@ -96,7 +96,7 @@ func TestDoctorOnAKeptProfile(t *testing.T) {
 	}
 }
 
-func TestDoctorCatchesStealthJSWithoutADisplayOrADownload(t *testing.T) {
+func TestLongDoctorCatchesStealthJSWithoutADisplayOrADownload(t *testing.T) {
 	t.Parallel()
 	mirror := browsertest.NewSite(t)
 	env := []string{"CHROME_BIN=", "DISPLAY=", "WAYLAND_DISPLAY=", "CHROMIUMFISH_CACHE_DIR=" + t.TempDir()}

@@ -89,7 +89,7 @@ func wrappedBrowser(t *testing.T) []byte {
 	return archive.Bytes()
 }
 
-func TestOneDownloadOutlivesItsCallAndServesTwoServers(t *testing.T) {
+func TestLongOneDownloadOutlivesItsCallAndServesTwoServers(t *testing.T) {
 	t.Parallel()
 	m := newMirror(t, trueChecksum)
 	page := args{"url": browsertest.NewSite(t).URL}
@@ -177,7 +177,7 @@ func TestInstallDrawsABarOnATerminal(t *testing.T) {
 	}
 }
 
-func TestTheProbeIsCachedAndCheckedAgainstTheBrowser(t *testing.T) {
+func TestLongTheProbeIsCachedAndCheckedAgainstTheBrowser(t *testing.T) {
 	t.Parallel()
 	cache := t.TempDir()
 	starts := filepath.Join(t.TempDir(), "starts")

@@ -14,7 +14,7 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/toolstest"
 )
 
-func TestEachResumesAfterAKill(t *testing.T) {
+func TestLongEachResumesAfterAKill(t *testing.T) {
 	t.Parallel()
 	site := browsertest.NewSite(t)
 	site.Page("/", `<form method=post action=/add><input name=n><button>Add</button></form>`)

@@ -12,7 +12,7 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/toolstest"
 )
 
-func TestRecordHeadedAndReplayHeadless(t *testing.T) {
+func TestLongRecordHeadedAndReplayHeadless(t *testing.T) {
 	t.Parallel()
 	site := browsertest.NewSite(t)
 	dir := t.TempDir()

@@ -44,7 +44,7 @@ func redirectTo(path string) http.HandlerFunc {
 	return http.RedirectHandler(path, http.StatusFound).ServeHTTP
 }
 
-func TestScrapeSaysWhichListsItDidNotGet(t *testing.T) {
+func TestLongScrapeSaysWhichListsItDidNotGet(t *testing.T) {
 	t.Parallel()
 	site := browsertest.NewSite(t)
 	dir := t.TempDir()
