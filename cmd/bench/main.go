@@ -1,5 +1,5 @@
 // Command bench times this server and its peers on the same Chromium and loopback pages, and prints Markdown tables.
-// It needs a Unix shell, ps, Node.js and Debian's python3.11-doc.
+// It needs a Unix shell, ps, Node.js and Debian's python3.11-doc and python3-django.
 package main
 
 import (
@@ -23,9 +23,9 @@ import (
 var (
 	jobNames = []string{
 		"start", "first", "click", "rested", "form", "fields", "snapshot", "controls", "tools", "memory",
-		"scale", "scrape", "shell", "sessions",
+		"app", "scale", "scrape", "shell", "sessions",
 	}
-	serverNames = []string{ours, oursHuman, playwright, devtools, agentBrowser, bare, plain}
+	serverNames = []string{ours, oursHuman, playwright, devtools, agentBrowser, crawlee, bare, plain}
 )
 
 // bench is one run of the program.
@@ -63,7 +63,11 @@ func parseFlags() (b *bench, err error) {
 	flag.IntVar(&b.sessionCount, "sessions", 8, "sessions, each with a client, in the job of that name")
 	subsetFlag("jobs", &b.jobs)
 	subsetFlag("servers", &b.servers)
+	verbose := flag.Bool("v", false, "log each tool's answer")
 	flag.Parse()
+	if *verbose {
+		slog.SetLogLoggerLevel(slog.LevelDebug)
+	}
 	if b.runs < 1 || b.sessionCount < 1 || b.pages < 10 || flag.NArg() > 0 {
 		return nil, errors.New("give only flags, with -runs and -sessions at least 1 and -pages at least 10")
 	}
@@ -120,7 +124,7 @@ func (b *bench) run(ctx context.Context) (err error) {
 	}
 	fmt.Printf("%s; %s/%s, %d cores. Medians of %d runs after a warm-up.\n",
 		strings.TrimSpace(string(version)), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.runs)
-	for _, part := range []func(context.Context) error{b.compare, b.scale, b.scrape, b.shell, b.sessions} {
+	for _, part := range []func(context.Context) error{b.compare, b.app, b.scale, b.scrape, b.shell, b.sessions} {
 		if err := part(ctx); err != nil {
 			return err
 		}

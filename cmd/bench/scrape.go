@@ -20,27 +20,47 @@ import (
 const (
 	concurrency = 4
 	// scrapeLead is how many times the script's pages a second we aim for.
-	scrapeLead = 1.5
+	scrapeLead = 2.5
 	// flatMemory is the most growth, over ten times the pages, that counts as flat.
-	flatMemory = 1.25
+	flatMemory = 1.1
 )
 
-//go:embed scrape.js
-var playwrightScript string
+var (
+	//go:embed scrape.js
+	playwrightScript string
+	//go:embed crawlee.js
+	crawleeScript string
+	//go:embed floor.js
+	floorScript string
+)
 
-var scraperTitles = map[string]string{ours: "chromiumfish-mcp scrape", playwright: "Playwright script"}
+// scrapeScripts are the programs for Node.js that scrape is compared with.
+var scrapeScripts = map[string]string{playwright: playwrightScript, crawlee: crawleeScript, bare: floorScript}
+
+var scraperTitles = map[string]string{
+	ours:       "chromiumfish-mcp scrape",
+	playwright: "Playwright script",
+	crawlee:    "Crawlee's PlaywrightCrawler",
+	bare:       "Raw CDP, with no guard or check",
+}
 
 // scrape compares whole runs, browser start included. Memory has runs of its own, since sampling it takes time.
 func (b *bench) scrape(ctx context.Context) error {
 	if !b.wants("scrape") {
 		return nil
 	}
-	scrapers := b.among(ours, playwright)
-	few := b.pages / 10
+	if err := b.scrapeSpeed(ctx); err != nil {
+		return err
+	}
+	return b.scrapeMemory(ctx)
+}
+
+func (b *bench) scrapeSpeed(ctx context.Context) error {
+	scrapers := b.among(ours, playwright, crawlee, bare)
 	speeds, err := takeTurns("scrape", 1, scrapers, func(name string, warmUp bool) (sample, error) {
 		pages := b.pages
 		if warmUp {
-			pages = few
+			pages /= 10
 		}
 		took, err := b.scrapeOnce(ctx, name, pages, func(int) {})
 		return sample{value: float64(pages) / took.Seconds()}, err
@@ -50,21 +70,29 @@ func (b *bench) scrape(ctx context.Context) error {
 	}
 	speed := table{
 		title: fmt.Sprintf("Scraping %d script-rendered pages as text, %d at once (one run)", b.pages, concurrency),
-		head:  []string{"", scraperTitles[ours], scraperTitles[playwright], "Ratio", "Target", "Met"},
+		head:  []string{"", "Pages a second", "To the Playwright script", "Target", "Met"},
 	}
-	if our, their := valueOf(speeds, ours), valueOf(speeds, playwright); len(speeds) > 0 {
-		speed.add("Pages a second", number(our), number(their), factor(our/their), "at least "+factor(scrapeLead),
-			verdict(scrapeLead, our/their))
+	for _, name := range scrapers {
+		ratio := valueOf(speeds, name) / valueOf(speeds, playwright)
+		target, met := "", ""
+		if name == ours {
+			target, met = "at least "+factor(scrapeLead), verdict(scrapeLead, ratio)
+		}
+		speed.add(scraperTitles[name], number(valueOf(speeds, name)), factor(ratio), target, met)
 	}
 	speed.print()
+	return nil
+}
 
+func (b *bench) scrapeMemory(ctx context.Context) error {
+	few := b.pages / 10
 	memory := table{
 		title: "Peak resident memory while scraping, MB (one run; a tree counts shared memory once for each process)",
 		head: []string{
 			"", fmt.Sprint(few, " pages"), fmt.Sprint(b.pages, " pages"), "Growth", "Within " + factor(flatMemory),
 		},
 	}
-	for _, name := range scrapers {
+	for _, name := range b.among(ours, playwright, crawlee) {
 		var own, tree [2]float64
 		for i, pages := range []int{few, b.pages} {
 			_, err := b.scrapeOnce(ctx, name, pages, func(pid int) {
@@ -107,24 +135,39 @@ func (b *bench) scrapeOnce(ctx context.Context, name string, pages int, watch fu
 	}
 	cmd := b.ourCommand(dir, "scrape", "--input", input, "--output", output, "--format", "text", "--rate", "0",
 		"--pace", "fast", "--concurrency", strconv.Itoa(concurrency))
-	if name == playwright {
-		job, _ := json.Marshal(object{
-			"library":     b.module("playwright-core"),
-			"chrome":      b.chrome,
-			"switches":    peerSwitches(),
-			"input":       input,
-			"output":      output,
-			"concurrency": concurrency,
-		})
-		cmd = b.command(dir, "node", "-e", playwrightScript, string(job))
+	if name != ours {
+		cmd, err = b.scriptCommand(ctx, name, input, output)
+		if err != nil {
+			return 0, err
+		}
 	}
-	limited, cancel := context.WithTimeout(ctx, time.Minute+time.Duration(pages)*time.Second)
+	limited, cancel := context.WithTimeout(ctx, time.Minute+time.Duration(pages)*3*time.Second)
 	defer cancel()
 	took, err := runWatched(limited, cmd, watch)
 	if err != nil {
 		return 0, err
 	}
 	return took, checkRecords(ctx, run, output, ids)
+}
+
+// scriptCommand prepares one of scrapeScripts, which keeps its files beside its input.
+func (b *bench) scriptCommand(ctx context.Context, name, input, output string) (_ *exec.Cmd, err error) {
+	switches := peerSwitches()
+	if name == bare {
+		switches, err = b.ourSwitches(ctx)
+		if err != nil {
+			return nil, err
+		}
+	}
+	job, err := json.Marshal(object{
+		"modules":     b.module(""),
+		"chrome":      b.chrome,
+		"switches":    switches,
+		"input":       input,
+		"output":      output,
+		"concurrency": concurrency,
+	})
+	return b.command(filepath.Dir(input), "node", "-e", scrapeScripts[name], string(job)), err
 }
 
 func runWatched(ctx context.Context, cmd *exec.Cmd, watch func(pid int)) (time.Duration, error) {

@@ -1,11 +1,11 @@
 // The plain Playwright script that scrape is compared with: a few reused pages take URLs from one list.
 const fs = require('node:fs');
 
-/** @type {{library: string, chrome: string, switches: string[], input: string, output: string, concurrency: number}} */
+/** @type {{modules: string, chrome: string, switches: string[], input: string, output: string, concurrency: number}} */
 const job = JSON.parse(process.argv[1]);
 
 async function main() {
-  const browser = await require(job.library).chromium.launch({ executablePath: job.chrome, args: job.switches });
+  const browser = await require(job.modules + '/playwright-core').chromium.launch({ executablePath: job.chrome, args: job.switches });
   const context = await browser.newContext();
   const urls = fs.readFileSync(job.input, 'utf8').trim().split('\n').values();
   await Promise.all(

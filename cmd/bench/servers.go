@@ -20,6 +20,8 @@ const (
 	playwright   = "playwright"
 	devtools     = "devtools"
 	agentBrowser = "agent-browser"
+	// This one only scrapes.
+	crawlee = "crawlee"
 	// These two have no server. One has our switches, the other only those that a headless start needs.
 	bare  = "chromium"
 	plain = "plain-chromium"

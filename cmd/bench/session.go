@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -30,12 +31,12 @@ type session struct {
 	transport transport.Interface
 	started   time.Time
 	lastID    int64
-	// returned counts the bytes of text in the tools' results.
-	returned int
+	// calls counts the tool calls, and returned the bytes of text in their results.
+	calls, returned int
 }
 
 // start runs a server in a folder of its own and initialises it. The caller closes the session.
-func (b *bench) start(ctx context.Context, name string) (*session, error) {
+func (b *bench) start(ctx context.Context, name string, flags ...string) (*session, error) {
 	dir, err := os.MkdirTemp(b.scratch, "")
 	if err != nil {
 		return nil, err
@@ -45,6 +46,7 @@ func (b *bench) start(ctx context.Context, name string) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.cmd.Args = append(s.cmd.Args, flags...)
 	log, err := os.Create(filepath.Join(dir, "stderr"))
 	if err != nil {
 		return nil, err
@@ -132,6 +134,8 @@ func (s *session) call(ctx context.Context, calls ...toolCall) (text string, err
 		if result.IsError {
 			return "", fmt.Errorf("%s failed: %.1000s", c.name, text)
 		}
+		slog.Debug("answer", "tool", c.name, "bytes", len(text), "text", text)
+		s.calls++
 		s.returned += len(text)
 	}
 	return text, nil

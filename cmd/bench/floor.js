@@ -1,0 +1,57 @@
+// The floor for the job of scrape.js: reused windows load and read each page over raw CDP, with no guard or check.
+const { spawn } = require('node:child_process');
+const fs = require('node:fs');
+
+/** @type {{chrome: string, switches: string[], input: string, output: string, concurrency: number}} */
+const job = JSON.parse(process.argv[1]);
+
+const ARTICLE_TEXT = `new Promise((resolve) => {
+  const look = () => document.querySelector('article') && resolve(document.querySelector('article').innerText);
+  new MutationObserver(look).observe(document, { childList: true, subtree: true });
+  look();
+})`;
+
+const browser = spawn(job.chrome, [...job.switches, '--user-data-dir=' + process.cwd() + '/profile'], {
+  stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'],
+});
+/** @type {Map<number, (reply: any) => void>} */
+const waiting = new Map();
+let lastId = 0;
+let unread = '';
+browser.stdio[4].setEncoding('utf8').on('data', (/** @type {string} */ text) => {
+  const messages = (unread + text).split('\0');
+  unread = messages.pop();
+  for (const message of messages.map((json) => JSON.parse(json))) {
+    waiting.get(message.id)?.(message);
+    waiting.delete(message.id);
+  }
+});
+
+/** @param {string} method @param {object} params @param {string} [sessionId] @returns {Promise<any>} */
+function call(method, params, sessionId) {
+  const id = ++lastId;
+  browser.stdio[3].write(JSON.stringify({ id, method, params, sessionId }) + '\0');
+  return new Promise((resolve, reject) => {
+    waiting.set(id, ({ result, error }) => (error ? reject(new Error(error.message)) : resolve(result)));
+  });
+}
+
+async function main() {
+  const urls = fs.readFileSync(job.input, 'utf8').trim().split('\n').values();
+  await Promise.all(
+    Array.from({ length: job.concurrency }, async () => {
+      const { targetId } = await call('Target.createTarget', { url: 'about:blank', newWindow: true });
+      const { sessionId } = await call('Target.attachToTarget', { targetId, flatten: true });
+      // A navigation must not overtake the window's first blank document.
+      await call('Page.getFrameTree', {}, sessionId);
+      for (const url of urls) {
+        await call('Page.navigate', { url }, sessionId);
+        const { result } = await call('Runtime.evaluate', { expression: ARTICLE_TEXT, awaitPromise: true }, sessionId);
+        fs.appendFileSync(job.output, JSON.stringify({ url, content: result.value }) + '\n');
+      }
+    }),
+  );
+  await call('Browser.close', {});
+}
+
+main();
