@@ -52,13 +52,13 @@ var (
 )
 
 // Page is an expression for an isolated world, whose value is the page script's entry object.
-var Page = sync.OnceValue(func() string { return Early + "(" + bundle() + ")()" })
+var Page = sync.OnceValue(func() string { return shrink(Early) + "(" + bundle() + ")()" })
 
 // Preload keeps the page script in an isolated world of each new document, without running it. Unlike an
 // evaluated script, it is compiled only once for each process.
 var Preload = sync.OnceValue(func() string {
 	// A child frame's page script has a world of its own, and brings Early along.
-	return "if (self === top) {" + Early + "} var preloaded = " + bundle()
+	return "if (self === top) {" + shrink(Early) + "} var preloaded = " + bundle()
 })
 
 // Preloaded is Page for a world that Preload has run in, and undefined in any other.
@@ -89,7 +89,7 @@ const hotGlobals = "Comment, Element, HTMLAnchorElement, HTMLAreaElement, HTMLDe
 	"ShadowRoot, Text, Map, Math, Object, Set, document, getComputedStyle"
 
 func bundle() string {
-	return "() => {'use strict'; const {" + hotGlobals + "} = globalThis;\n" + joined(parts, ".") +
+	return "() => {'use strict'; const {" + hotGlobals + "} = globalThis;\n" + shrink(joined(parts, ".")) +
 		"return pageScript();}"
 }
 
