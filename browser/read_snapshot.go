@@ -28,6 +28,8 @@ type SnapshotOptions struct {
 	Diff bool
 	// Compact leaves out the addresses of links, which are most of a long page's lines.
 	Compact bool
+	// LikeLast takes Text and Compact from the page's last snapshot, if it has had one.
+	LikeLast bool
 	// Brief lets the first answer for a huge page of prose end with the viewport, though more would fit.
 	Brief bool
 	// Mask, if set, hides secrets in the page's text before that is split into lines, which could split a secret.
@@ -38,6 +40,10 @@ type SnapshotOptions struct {
 func (p *Page) Snapshot(ctx context.Context, o SnapshotOptions) (string, error) {
 	if o.Cursor != "" {
 		return p.continueSnapshot(ctx, o)
+	}
+	if last := p.listing; o.LikeLast && last != nil {
+		o.Text = last.request.withText
+		o.Compact = last.compact
 	}
 	scope, err := parseSelector(o.Scope)
 	if err != nil {

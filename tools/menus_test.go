@@ -51,8 +51,9 @@ func TestChangesNameEachNewControlOnce(t *testing.T) {
 	opened := c.Click("button").Is("changes.text", []string{"Move"})
 	same(t, opened.Str("changes.controls.0"), "["+opened.Ref("Move")+`] div "Move" clickable`)
 
-	site.Page("/next", `<nav><a href="/">Home</a></nav><button>Pay</button>`)
-	c.Go(site.Page("/", `<a href="/next">Next</a>`))
+	site.Page("/next", `<nav><a href="/">Home</a></nav><a href="/help">Help</a><button>Pay</button>`)
+	c.Go(site.Page("/", `<a href="/next">Next</a><a href="/help">Help</a>`))
 	next := c.Click("a")
 	same(t, next.Str("changes.controls.0"), "["+next.Ref("Pay")+`] button "Pay"`)
+	same(t, next.Str("changes.controls.1"), "["+next.Ref("Help")+`] link "Help" -> `+site.URL+"/help")
 }

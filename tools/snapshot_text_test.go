@@ -165,3 +165,13 @@ func TestCompactLeavesOutAddressesToTheEnd(t *testing.T) {
 	rest := c.OK("snapshot", args{"cursor": cursor}).Lacks("->")
 	c.Click(rest.Ref(`"Link 119"`)).Is("url", site.URL+"/#119")
 }
+
+func TestAnActionsSnapshotIsLikeTheLastOne(t *testing.T) {
+	c, _ := showing(t, `<p>Fresh fish</p><a href="/home">Home</a><button>Stay</button>`)
+	stay := args{"target": "button", "returnSnapshot": true}
+	c.OK("click", stay).Has("Fresh fish", "/home")
+	c.OK("snapshot", args{"text": false, "compact": true})
+	c.OK("click", stay).Has(`link "Home"`).Lacks("Fresh fish", "/home")
+	c.OK("snapshot", args{})
+	c.OK("click", stay).Has("Fresh fish", "/home")
+}

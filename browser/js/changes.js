@@ -175,11 +175,19 @@ function elementsNewIn(now, before) {
 }
 
 /** A new document's first controls are mostly the site's navigation, which says nothing of where the action has led.
- * @param {Element[]} elements @returns {Element[]} */
-function withChromeLast(elements) {
-  const isChrome = (/** @type {Element} */ el) => Element.prototype.closest.call(el, SITE_CHROME) !== null;
-  const { own = [], chrome = [] } = Object.groupBy(elements, (el) => (isChrome(el) ? 'chrome' : 'own'));
-  return [...own, ...chrome];
+ * Where no markup tells it, its links are those that the page before had too.
+ * @param {Element[]} elements @param {VisibleContent} now @param {number[]} earlier the hashes of that page's text
+ * @returns {Element[]} */
+function withChromeLast(elements, now, earlier) {
+  const known = new Set(earlier);
+  /** @param {Element} el */
+  const kindOf = (el) => {
+    if (Element.prototype.closest.call(el, SITE_CHROME)) return 'chrome';
+    const label = el instanceof HTMLAnchorElement && now.texts.get(/** @type {Text} */ (el.firstChild));
+    return label && known.has(label.hash) ? 'repeated' : 'own';
+  };
+  const { own = [], repeated = [], chrome = [] } = Object.groupBy(elements, kindOf);
+  return [...own, ...repeated, ...chrome];
 }
 
 /** Describes the controls among the elements that the latest watch saw appear.
@@ -268,7 +276,7 @@ async function endWatch(earlier, targets, input, mayBeUnchanged) {
   const added = isSameText ? [] : textsMissingFrom(now, watched?.before, watched?.hashes ?? earlier ?? []);
   const lines = shownLines(added);
   freshElements = elementsNewIn(now, watched?.before);
-  if (earlier) freshElements = withChromeLast(freshElements);
+  if (earlier) freshElements = withChromeLast(freshElements, now, earlier);
   const { controls, more } = freshControls();
   const messages = validationMessages(now, watched?.invalid ?? new Set()).filter(
     (message) => !watched?.earlierMessages.has(message),

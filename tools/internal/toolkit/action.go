@@ -56,6 +56,7 @@ func (c *Call) snapshot() (string, error) {
 		MaxElements: DefaultElements,
 		MaxChars:    c.TextLimit(DefaultChars),
 		Text:        true,
+		LikeLast:    true,
 		Brief:       true,
 		Mask:        c.Session.Mask,
 	}
