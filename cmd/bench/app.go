@@ -120,7 +120,7 @@ func (b *bench) appOnce(ctx context.Context, name string, agent appAgent) (cost 
 	return cost, err
 }
 
-// work does the steps, each with refs from the answer before it, and then looks for the new user on the last page.
+// work does the steps, each with refs from the answer before it, and then reads the new user's page.
 func (a appAgent) work(ctx context.Context, s *session, address string) error {
 	calls := a.open(address)
 	for _, step := range appSteps {
@@ -138,7 +138,8 @@ func (a appAgent) work(ctx context.Context, s *session, address string) error {
 		if !strings.Contains(answer, newUser) {
 			return fmt.Errorf("the new user is not in %.1000q", answer)
 		}
-		return nil
+		_, err := s.exactRef(answer, "link", "History")
+		return err
 	})
 }
 
@@ -187,7 +188,8 @@ var unquoter = strings.NewReplacer(`\n`, "\n", `\"`, `"`, `","`, "\n")
 // exactRef is refOf for a whole name, in any case, since a style sheet may change that.
 func (d dialect) exactRef(answer, role, name string) (string, error) {
 	control := regexp.MustCompile(`(?i)\b` + role + ` "` + regexp.QuoteMeta(name) + `:?"`)
-	for line := range strings.Lines(unquoter.Replace(answer)) {
+	// In the answer to a batch, the refs that count are those of its last step.
+	for _, line := range slices.Backward(strings.Split(unquoter.Replace(answer), "\n")) {
 		if found := d.ref.FindStringSubmatch(line); found != nil && control.MatchString(line) {
 			return found[1], nil
 		}

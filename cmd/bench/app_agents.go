@@ -20,7 +20,7 @@ var appStyles = []struct {
 	agents map[string]appAgent
 }{
 	{"One action a call", map[string]appAgent{
-		ours:         {nil, ourOpen, ourStep, ourLook},
+		ours:         {nil, plainOpen(ours), ourStepWithSnapshot, ourLook},
 		playwright:   {playwrightBrief, plainOpen(playwright), playwrightStep, dialects[playwright].snapshot},
 		devtools:     {nil, plainOpen(devtools), devtoolsStep, dialects[devtools].snapshot},
 		agentBrowser: {nil, plainOpen(agentBrowser), agentBrowserStep, agentBrowserLook},
@@ -51,10 +51,6 @@ func (s aimedStep) values(refKey string) (fields []object) {
 	return fields
 }
 
-func ourOpen(address string) []toolCall {
-	return []toolCall{{"navigate", object{"url": address}}}
-}
-
 func ourStep(s aimedStep) []toolCall {
 	click := dialects[ours].click(s.ref)
 	switch len(s.fields) {
@@ -66,6 +62,12 @@ func ourStep(s aimedStep) []toolCall {
 	return []toolCall{{"fill_form", object{"fields": s.values("target")}}, click}
 }
 
+func ourStepWithSnapshot(s aimedStep) []toolCall {
+	calls := ourStep(s)
+	calls[len(calls)-1].arguments["returnSnapshot"] = true
+	return calls
+}
+
 func ourBatch(calls []toolCall) []toolCall {
 	var steps []object
 	for _, c := range append(calls, ourLook) {
@@ -74,7 +76,7 @@ func ourBatch(calls []toolCall) []toolCall {
 	return []toolCall{{"batch", object{"steps": steps}}}
 }
 
-func ourBatchOpen(address string) []toolCall { return ourBatch(ourOpen(address)) }
+func ourBatchOpen(address string) []toolCall { return ourBatch(plainOpen(ours)(address)) }
 
 func ourBatchStep(s aimedStep) []toolCall { return ourBatch(ourStep(s)) }
 
@@ -128,7 +130,8 @@ func agentBrowserStep(s aimedStep) (calls []toolCall) {
 }
 
 func agentBrowserBatch(commands ...[]string) []toolCall {
-	commands = append(commands, []string{"wait", "--load", "load"}, []string{"snapshot", "-i", "-c"})
+	// Its wait for a load may end on the page that is being left.
+	commands = append(commands, []string{"wait", "2000"}, []string{"snapshot", "-i", "-c"})
 	return []toolCall{{"agent_browser_batch", object{"commands": commands, "bail": true, "omitCommand": true}}}
 }
 
