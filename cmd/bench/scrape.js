@@ -5,7 +5,10 @@ const fs = require('node:fs');
 const job = JSON.parse(process.argv[1]);
 
 async function main() {
-  const browser = await require(job.modules + '/playwright-core').chromium.launch({ executablePath: job.chrome, args: job.switches });
+  const browser = await require(job.modules + '/playwright-core').chromium.launch({
+    executablePath: job.chrome,
+    args: job.switches,
+  });
   const context = await browser.newContext();
   const urls = fs.readFileSync(job.input, 'utf8').trim().split('\n').values();
   await Promise.all(
