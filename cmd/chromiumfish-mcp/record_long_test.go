@@ -173,7 +173,8 @@ const widgets = `<button id=more onmouseenter="menu.hidden=false">More</button>
 <button onclick="note('exported'); menu.hidden=true">Export</button></div>
 <p><x-card></x-card></p>
 <p id=code>` + codeBox + codeBox + codeBox + codeBox + codeBox + codeBox + `</p>
-<select aria-label=Days multiple onchange="note([...selectedOptions].map(o => o.value))">
+<button id=pop onclick="open('/popup', 'popup', 'width=400,height=300')">Add</button>
+<select aria-label=Days multiple onchange="note(value)" ondblclick="note('twice')">
 <option id=mon>Mon<option>Tue<option id=wed>Wed</select>
 <div id=feed style="height:100px;overflow:auto" onscroll="grow()"></div>
 <script>
@@ -193,6 +194,7 @@ function grow() {
   }
 }
 grow();
+history.replaceState(null, '', '#main');
 </script>` + noteScript
 
 const codeBox = `<input maxlength=1 inputmode=numeric style="width:20px">`
@@ -200,6 +202,8 @@ const codeBox = `<input maxlength=1 inputmode=numeric style="width:20px">`
 func TestLongRecordedWidgetsReplay(t *testing.T) {
 	site := browsertest.NewSite(t)
 	site.Page("/", widgets)
+	site.Page("/popup", `<form onsubmit="note(elements[0].value); return false"><input aria-label=Group></form>`+
+		noteScript)
 	r := startRecording(t, site)
 	p := r.person
 	p.pointAt("#more")
@@ -215,6 +219,15 @@ func TestLongRecordedWidgetsReplay(t *testing.T) {
 	r.awaitNote()
 	p.click("#wed")
 	r.awaitNote()
+	_ = p.page.Mouse.Click(proto.InputMouseButtonLeft, 2)
+	r.awaitNote()
+	p.click("#pop")
+	p.turnTo("/popup")
+	p.click("input")
+	p.write("new")
+	p.press(input.Enter)
+	r.awaitNote()
+	p.turnTo("/#main")
 	p.pointAt("#feed")
 	browsertest.Eventually(t, "the feed's end", func() bool {
 		p.page.Mouse.MustScroll(0, 60)
@@ -230,8 +243,9 @@ func TestLongRecordedWidgetsReplay(t *testing.T) {
 	p.closeWindow()
 	r.wantEnd(0, "ONE_TIME_CODE=")
 	r.wantNowhere([]string{"730519"})
-	r.wantTools("navigate hover click type_text click type_text select_option scroll scroll click reload click")
-	r.wantReplay(6, "--secrets", secretsFile(t, "ONE_TIME_CODE=730519"))
+	r.wantTools(`navigate hover click type_text click type_text select_option click click select_page type_text
+		press_key select_page scroll scroll click reload click`)
+	r.wantReplay(8, "--secrets", secretsFile(t, "ONE_TIME_CODE=730519"))
 }
 
 func TestLongAPagesOwnEventsAreNotRecorded(t *testing.T) {

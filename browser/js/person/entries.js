@@ -40,7 +40,7 @@ function noteTyping(el) {
   }
   const typing = { el: field, tool: 'type_text', args: { target: targetFor(standIn(field)), text }, secret };
   // type_text gives its field the focus, but a combobox may need the click to open.
-  const replacesClick = isSameField && last.tool === 'click' && roleOf(field) !== 'combobox';
+  const replacesClick = isSameField && last.tool === 'click' && !last.args.clickCount && roleOf(field) !== 'combobox';
   if (replacesClick) amendStep(last, { ...typing, tentative: false });
   else addStep(typing);
 }

@@ -110,7 +110,13 @@ function onPersonClick(event, el) {
   latestKey = null;
 }
 
-function onPersonDoubleClick() {
+/** @param {MouseEvent} _ @param {Element} el */
+function onPersonDoubleClick(_, el) {
+  // The single clicks on these are no steps of their own.
+  if (matches(el, 'select option,input[readonly],textarea[readonly]')) {
+    addStep({ el, tool: 'click', args: { target: targetFor(el), clickCount: 2 } });
+    return;
+  }
   const [first, second] = personSteps.slice(-2);
   if (first?.tool !== 'click' || second?.tool !== 'click' || first.el !== second.el) return;
   withdrawStep(second);
