@@ -177,8 +177,11 @@ func (d *Demonstration) onNavigationStarted(f *frame, e frameEvent) {
 	page.asked = ""
 	page.askedAt = time.Time{}
 	page.traversal = nil
-	page.isUsed = page.isUsed || e.URL != "about:blank"
 	step := PersonStep{Page: p, Before: d.momentLocked(p)}
+	if !page.isUsed {
+		step.complete = d.dropNewTabPage
+	}
+	page.isUsed = page.isUsed || e.URL != "about:blank"
 	switch {
 	case wasAsked:
 	case strings.HasPrefix(e.NavigationType, "history"), strings.HasPrefix(e.NavigationType, "restore"):
@@ -193,7 +196,7 @@ func (d *Demonstration) onNavigationStarted(f *frame, e frameEvent) {
 
 // addAddressLocked adds the step for an address that the person has asked for.
 func (d *Demonstration) addAddressLocked(step PersonStep, address string) {
-	isEmptyTab := address == "about:blank" || strings.HasPrefix(address, "chrome://new")
+	isEmptyTab := address == "about:blank" || isNewTabPage(address)
 	switch {
 	case strings.HasPrefix(address, "http"):
 		step.Tool = "navigate"
@@ -220,7 +223,7 @@ func (d *Demonstration) onArrived(f *frame) {
 		if !page.isPopup {
 			before := d.momentLocked(p)
 			before.doc = nil
-			d.addAddressLocked(PersonStep{Page: p, Before: before}, f.url)
+			d.addAddressLocked(PersonStep{Page: p, Before: before, complete: d.dropNewTabPage}, f.url)
 		}
 	}
 	// A page is not asked about a move to another origin.

@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -36,6 +37,20 @@ func (d *Demonstration) findDirection(step *PersonStep) {
 		}
 		step.Arguments = nil
 		return
+	}
+}
+
+func isNewTabPage(address string) bool { return strings.HasPrefix(address, "chrome://new") }
+
+// dropNewTabPage withdraws a tab's first step if that is the browser's own start page. A search engine may serve
+// this, and then only the tab's shown address tells it from one that the person has asked for.
+func (d *Demonstration) dropNewTabPage(step *PersonStep) {
+	ctx, cancel := context.WithTimeout(d.b.life, detailWait)
+	defer cancel()
+	var tab struct{ TargetInfo struct{ URL string } }
+	err := step.Page.session.Call(ctx, proto.TargetGetTargetInfo{}, &tab)
+	if err == nil && isNewTabPage(tab.TargetInfo.URL) {
+		*step = PersonStep{Amends: true}
 	}
 }
 

@@ -231,6 +231,9 @@ func (l *Lesson) add(step *taughtStep) {
 	switch {
 	case !l.isKnown(step.Page) && step.Tool == "navigate":
 		step.Tool = "open_page"
+	case !l.isKnown(step.Page) && step.Tentative:
+		// Such as the shortcut for the address bar, on the browser's start page.
+		return
 	case !l.isKnown(step.Page):
 		l.noteGap("input to a tab that no step has opened")
 		return
