@@ -42,6 +42,12 @@ func TestRoutes(t *testing.T) {
 	c.Click("button").Lacks("routed")
 	told(t, site, "599 down", "failed", "200 real")
 
+	// An answer whose body the page never reads is not pending.
+	site.Page("/unread", `<button onclick="fetch('/down')">Ask</button>`)
+	c.OK("route", args{"pattern": "*/down", "status": 503, "body": "down"})
+	c.Go(home + "/unread")
+	c.Click("button").Is("changes.failedRequests.0.status", 503).Lacks("pendingRequests")
+
 	// Without --allow-eval, no routed code runs.
 	code := args{"pattern": "*.js", "body": "1", "contentType": "text/javascript"}
 	c.Fails("route", code, "tool_disabled", "not_started")

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"net/http"
+	"strconv"
 	"strings"
 )
 
@@ -57,6 +58,8 @@ func (r Route) Answer(request Request) Answer {
 		maps.Copy(a.Headers, r.Headers)
 	}
 	a.Headers["content-type"] = r.typeOf(a.Body)
+	// The browser reports no end for a body that the page never reads, so only its length tells that it is whole.
+	a.Headers["content-length"] = cmp.Or(a.Headers["content-length"], strconv.Itoa(len(a.Body)))
 	// No cache may hand the answer out again as the site's.
 	a.Headers["cache-control"] = "no-store"
 	if !r.RunsCode {
