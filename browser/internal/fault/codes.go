@@ -67,13 +67,13 @@ const (
 	InvalidSelector = "invalid_selector"
 	// InvalidURL means that the address is malformed, or has a scheme that is not allowed. Give an http or https URL.
 	InvalidURL = "invalid_url"
-	// LaunchFailed means that the browser did not start, or that none answers at `--attach`.
+	// LaunchFailed means that the browser did not start, or none answers at `--attach`.
 	// Run `doctor`, which names the cause.
 	LaunchFailed = "launch_failed"
 	// Limit means that the call would pass a limit, such as that on open pages or on a size. The message states the
 	// limit; ask for less.
 	Limit = "limit"
-	// Missed means that the element moved between the press and the release, so it got no click, or that a drag
+	// Missed means that the element moved between the press and the release, so it got no click, or a drag
 	// took hold of text or could not reach its place. Read `changes`, then try again as the message says.
 	Missed = "missed"
 	// ModeRefused means that `--mode` does not allow the tool or this use of it. Leave the step to the user; see
@@ -97,7 +97,7 @@ const (
 	// NoSuchPage means that no page is open, or none has that id. `list_pages` shows the open ones, and `navigate`
 	// opens one.
 	NoSuchPage = "no_such_page"
-	// NoSuchSession means that no session has that name, or that it was a throwaway one and has ended. `list_sessions`
+	// NoSuchSession means that no session has that name, or it was a throwaway one and has ended. `list_sessions`
 	// shows the sessions.
 	NoSuchSession = "no_such_session"
 	// NotAPage means that an address of `read_pages` gives a file or an empty answer. The message has the path if a
