@@ -24,7 +24,7 @@ function mayHideKeys(watched) {
 /** Whether the pointer's input may have gone to a frame or a scrollbar.
  * @param {Point | null} pointer its place in the page's viewport @returns {boolean} */
 function mayHidePointer(pointer) {
-  if (early.isLate && (early.input.size > 0 || document.querySelector(':hover'))) return true;
+  if (early.isLate && (early.input.size > 0 || document.querySelector(':root:hover'))) return true;
   if (self !== top || !pointer) return false;
   const hit = elementUnder(pointer);
   return !hit || matches(hit, NESTED_DOCUMENTS);

@@ -36,7 +36,8 @@ async function guardPress(number, point, needsHover) {
   const hit = elementUnder(point);
   if (!reaches(hit, el)) throw coveredBy(hit, el);
   // The browser routes input to a frame by a map that lags behind scrolling.
-  if (needsHover && !document.querySelector(':hover')) throw stillMoving(el);
+  // In a document with no doctype, :hover by itself matches only links.
+  if (needsHover && !document.querySelector(':root:hover')) throw stillMoving(el);
   pressGuard?.stop.abort();
   /** @type {PressGuard} */
   const guard = { stop: new AbortController(), miss: null, slipped: false };
