@@ -3,14 +3,14 @@ package journal
 import (
 	"bytes"
 	"context"
-	_ "embed" // for the report's template
 	"fmt"
-	"html/template"
 	"log/slog"
 	"net/http"
 	"os"
 	"sync"
 	"time"
+
+	"maragu.dev/gomponents"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/guard"
@@ -24,15 +24,11 @@ const (
 	maxSummary    = 200
 )
 
-//go:embed trace.html
-var traceTemplate string
-
 // trace appends to an HTML report, which is therefore readable wherever a crash cuts it off.
 type trace struct {
 	source
-	file     *os.File
-	template *template.Template
-	started  time.Time
+	file    *os.File
+	started time.Time
 
 	mu           sync.Mutex
 	lastNumber   int
@@ -47,7 +43,7 @@ type reportedLogs struct {
 	failedRequests  map[int]bool
 }
 
-// traceRow is what the template shows of a call.
+// traceRow is what the report shows of a call.
 type traceRow struct {
 	Number    int
 	At        string
@@ -61,16 +57,11 @@ type traceRow struct {
 	Console   []browser.ConsoleLine
 	Requests  []string
 	Pictures  []picture
-	// These are for the list at the top: the start of Error, and the count of failures without and with this call.
-	Summary                   string
-	EarlierFailures, Failures int
+	// Failures counts the report's failures up to and with this call.
+	Failures int
 }
 
 func openTrace(dir string, from source) (observer, error) {
-	parsed, err := template.New("").Parse(traceTemplate)
-	if err != nil {
-		return nil, err
-	}
 	started := time.Now()
 	name := fmt.Sprintf("trace-%s-%d", started.Format("20060102-150405"), os.Getpid())
 	if from.session != "" {
@@ -83,18 +74,19 @@ func openTrace(dir string, from source) (observer, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &trace{source: from, file: file, template: parsed, started: started}
-	t.write("head", jsontext.Object{"Started": started.Format("2006-01-02 15:04:05 MST"), "Version": from.version})
+	t := &trace{source: from, file: file, started: started}
+	t.write(pageStart(started, from.version))
 	slog.Info("Writing a trace.", "path", file.Name())
 	return t, nil
 }
 
 func (t *trace) close() error { return t.file.Close() }
 
-func (t *trace) write(part string, data any) {
+func (t *trace) write(part gomponents.Node) {
 	var out bytes.Buffer
-	err := t.template.ExecuteTemplate(&out, part, data)
+	err := part.Render(&out)
 	if err == nil {
+		out.WriteByte('\n')
 		_, err = t.file.Write(out.Bytes())
 	}
 	if err != nil {
@@ -123,7 +115,7 @@ func (t *trace) before(ctx context.Context, entry *Entry) {
 	if keepsOnlyFailedPages(ctx) {
 		return
 	}
-	t.write("begun", t.newRow(entry))
+	t.write(begunCall(t.newRow(entry)))
 	if entry.Page != nil && !entry.ReadOnly {
 		entry.Page.KeepAims()
 	}
@@ -141,7 +133,6 @@ func (t *trace) after(ctx context.Context, entry *Entry, answer Answer) {
 	row.URL = t.mask.Text(mask.BareURL(entry.address()))
 	row.Result = browser.Clip(t.resultText(answer), maxTraceText)
 	row.Error = t.mask.Text(problem)
-	row.Summary = browser.Clip(row.Error, maxSummary)
 	pictures := picturesOf(ctx, entry, answer)
 
 	t.mu.Lock()
@@ -157,12 +148,11 @@ func (t *trace) after(ctx context.Context, entry *Entry, answer Answer) {
 	} else {
 		t.addNewLogsLocked(&row)
 	}
-	row.EarlierFailures = t.failures
 	if problem != "" {
 		t.failures++
 	}
 	row.Failures = t.failures
-	t.write("ended", row)
+	t.write(endedCall(row))
 }
 
 // problem says what makes a call one of the report's failures, or is empty.

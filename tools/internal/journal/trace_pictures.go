@@ -2,8 +2,6 @@ package journal
 
 import (
 	"context"
-	"encoding/base64"
-	"html/template"
 	"time"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
@@ -18,18 +16,13 @@ const (
 // picture is a screenshot in the report.
 type picture struct {
 	jpeg    []byte
-	Caption string
-	// Mark is nil for a picture that shows no target.
-	Mark *mark
+	caption string
+	// mark is nil for a picture that shows no target.
+	mark *mark
 }
 
 // mark is the place of a target, in percent of its picture.
 type mark struct{ Left, Top, Width, Height float64 }
-
-// Source is the picture as an address.
-func (p picture) Source() template.URL {
-	return template.URL("data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(p.jpeg))
-}
 
 // picturesOf shows a call's targets as they were just before its input, since that may remove them, and then the page.
 func picturesOf(ctx context.Context, entry *Entry, answer Answer) (pictures []picture) {
@@ -41,7 +34,7 @@ func picturesOf(ctx context.Context, entry *Entry, answer Answer) (pictures []pi
 	}
 	if !entry.ReadOnly {
 		for _, aim := range entry.Page.TakeAims() {
-			pictures = append(pictures, picture{jpeg: aim.JPEG, Caption: "The target", Mark: markOf(aim)})
+			pictures = append(pictures, picture{jpeg: aim.JPEG, caption: "The target", mark: markOf(aim)})
 		}
 	}
 	if !entry.ReadOnly || answer.Failure != nil || answer.HasImages {
@@ -67,5 +60,5 @@ func takePicture(ctx context.Context, page *browser.Page, caption string) []pict
 	if err != nil {
 		return nil
 	}
-	return []picture{{jpeg: shot.Images[0], Caption: caption}}
+	return []picture{{jpeg: shot.Images[0], caption: caption}}
 }
