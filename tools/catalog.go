@@ -9,6 +9,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/jsontext"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/playwright"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/schema"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/toolkit"
@@ -92,7 +93,11 @@ func (s *Server) declarations(ctx context.Context) []mcp.Tool {
 		if canBeSeveral(defined) && !t.ManagesSessions {
 			t = withSessionArgument(t)
 		}
-		declared = append(declared, t.Declaration())
+		declaration := t.Declaration()
+		if isForShell(ctx) {
+			declaration.RawInputSchema = jsontext.Encode(t.Schema)
+		}
+		declared = append(declared, declaration)
 	}
 	return declared
 }

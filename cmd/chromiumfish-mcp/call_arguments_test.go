@@ -31,6 +31,8 @@ func TestCallArguments(t *testing.T) {
 		"wait_for|--condition.time-ms|5":             `{"condition":{"timeMs":5}}`,
 		"--session|seller|navigate|-":                `{"session":"seller","url":"piped"}`,
 		`batch|--steps|{"arguments":{"any":1}}`:      `{"steps":[{"arguments":{"any":1}}]}`,
+		`extract|--fields|{"decimal":","}`:           `{"fields":[{"decimal":","}]}`,
+		"extract|--detail.wait-for|h1":               `{"detail":{"waitFor":"h1"}}`,
 
 		"navigat":                                  "Did you mean navigate?",
 		"screenshot":                               "Did you mean take_screenshot?",

@@ -62,7 +62,7 @@ func registered(ctx context.Context, config tools.Config) ([]listedTool, error) 
 	var answer struct{ Result toolList }
 	err := withServer(config, func(server *tools.Server) error {
 		request := `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`
-		encoded, err := json.Marshal(server.MCP().HandleMessage(ctx, []byte(request)))
+		encoded, err := json.Marshal(server.MCP().HandleMessage(tools.ForShell(ctx), []byte(request)))
 		if err != nil {
 			return err
 		}

@@ -174,6 +174,7 @@ func TestShellTellsWhichServerRuns(t *testing.T) {
 	help := u.ok("call", "--help")
 	has(t, help, "list_sessions")
 	lacks(t, help, "batch")
+	has(t, u.ok("call", "extract", "--help"), "--detail.waitFor")
 	has(t, u.fails("call", "browser_snapshot"), "not in the server's --toolset")
 
 	has(t, u.ok("start", "--allowed-host=shop.localhost", "--config", config), "already running")

@@ -125,7 +125,7 @@ func serveInBackground(ctx context.Context, folder background.Folder, in invocat
 		},
 		Args: restartArgs(in.words),
 		Answer: func(ctx context.Context, request []byte) any {
-			return server.MCP().HandleMessage(tools.WithImageFiles(ctx), request)
+			return server.MCP().HandleMessage(tools.ForShell(ctx), request)
 		},
 		Close: server.Close,
 	})

@@ -12,17 +12,20 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/userfile"
 )
 
-type imageFilesKey struct{}
+type shellKey struct{}
 
-// WithImageFiles is for a client that can show no images. The calls that are served with the context save theirs as
-// new files in their session's output folder, and the result's text begins with the paths, one a line.
-func WithImageFiles(ctx context.Context) context.Context {
-	return context.WithValue(ctx, imageFilesKey{}, true)
+// ForShell is for the requests of a shell command. It can show no images, so a call saves them as new files in its
+// session's output folder, and the result's text begins with the paths, one a line. It checks the names of arguments
+// itself, so the tool list also has those that are kept from a model for brevity.
+func ForShell(ctx context.Context) context.Context {
+	return context.WithValue(ctx, shellKey{}, true)
 }
 
-// fileImages puts paths in place of a reply's images, if the call's client wants that.
+func isForShell(ctx context.Context) bool { return ctx.Value(shellKey{}) != nil }
+
+// fileImages puts paths in place of a reply's images, if the call comes from a shell.
 func fileImages(c *toolkit.Call, reply toolkit.Reply) toolkit.Reply {
-	if reply.Images == nil || c.Ctx.Value(imageFilesKey{}) == nil {
+	if reply.Images == nil || !isForShell(c.Ctx) {
 		return reply
 	}
 	var lines []string
