@@ -66,6 +66,8 @@ type tableRun struct {
 	job      *replayJob
 	progress *replay.Progress
 	out      io.Writer
+	// closeErr is the first error with which a row's server has closed, as when its HAR file lacks requests.
+	closeErr error
 }
 
 // ReplayEach runs a recording for each row that no earlier run has finished, and writes a verdict for every row.
@@ -84,7 +86,7 @@ func ReplayEach(ctx context.Context, config Config, table ReplayTable, out io.Wr
 	}
 	unobserved := config
 	unobserved.AuditLog, unobserved.TraceDir, unobserved.RecordFile = "", "", ""
-	unobserved.HARFile = ""
+	unobserved.HARFile, unobserved.LiveView, unobserved.LiveViewFile = "", "", ""
 	checker, err := New(unobserved)
 	if err != nil {
 		return ReplaySummary{}, err
@@ -99,7 +101,7 @@ func ReplayEach(ctx context.Context, config Config, table ReplayTable, out io.Wr
 		return ReplaySummary{}, err
 	}
 	summary, err := t.all(ctx, rows)
-	return summary, errors.Join(err, t.progress.Close())
+	return summary, errors.Join(err, t.closeErr, t.progress.Close())
 }
 
 func (t *tableRun) variables(row replay.Row) replay.Variables {
@@ -185,7 +187,7 @@ func (t *tableRun) run(ctx context.Context, row replay.Row, entry replay.Entry) 
 	if err != nil {
 		return verdict{}, err
 	}
-	defer server.Close()
+	defer t.closeServer(server, row)
 	// A retry that gets nowhere leaves the row as doubtful as it was.
 	earlier := entry
 	run := &replayRun{server: server, job: t.job, vars: t.variables(row), out: t.out, row: row.Number}
@@ -219,4 +221,12 @@ func (t *tableRun) run(ctx context.Context, row replay.Row, entry replay.Entry) 
 		judged.Next = adviceFailed
 	}
 	return judged, t.progress.Write(entry)
+}
+
+// closeServer keeps an error for the end of the table, since it does not change the row's verdict.
+func (t *tableRun) closeServer(server *Server, row replay.Row) {
+	err := server.Close()
+	if err != nil && t.closeErr == nil {
+		t.closeErr = fmt.Errorf("row %d: %w", row.Number, err)
+	}
 }

@@ -50,8 +50,8 @@ func isWebAddress(text string) bool {
 
 // runDry prints the URLs on standard output, which --input can read, and all else on standard error.
 func (f *scrapeFlags) runDry(ctx context.Context, config tools.Config) error {
-	// A dry run starts no browser, and must not empty the file of a real one.
-	config.HARFile = ""
+	// A dry run starts no browser, and must not take the files or the port of a real one.
+	config.HARFile, config.LiveView, config.LiveViewFile = "", "", ""
 	var plan crawl.Plan
 	err := withServer(config, func(server *tools.Server) (err error) {
 		plan, err = server.PlanScrape(ctx, f.job)
