@@ -28,8 +28,10 @@ type typedSecrets struct {
 
 var (
 	wholePlaceholder = regexp.MustCompile(`^\{\{(secret|totp):[\w.]+\}\}$`)
-	// addressPart is a value in a query or a fragment, or the password before a host.
-	addressPart = regexp.MustCompile(`=[^&#]+|:[^/:@]+@`)
+	// queryValue is a value in a query or a fragment, with the = before it.
+	queryValue = regexp.MustCompile(`=[^&#]+`)
+	// loginWithPassword matches an address up to its host, and captures the part before the password.
+	loginWithPassword = regexp.MustCompile(`^(\w+://[^/?#:]*):[^/?#]*@`)
 )
 
 // secretText returns the text of a step that must not be kept, or "".
@@ -127,12 +129,10 @@ func (t *typedSecrets) conceal(step *taughtStep, arguments map[string]any) map[s
 	return arguments
 }
 
-// concealAddress hides even an everyday word, where a GET form has put it into an address.
+// concealAddress drops a login's password. It hides even an everyday word, where a GET form has put it into an address.
 func (t *typedSecrets) concealAddress(address string) string {
-	return addressPart.ReplaceAllStringFunc(address, func(part string) string {
-		if part[0] == ':' {
-			return "@"
-		}
+	address = loginWithPassword.ReplaceAllString(address, "$1@")
+	return queryValue.ReplaceAllStringFunc(address, func(part string) string {
 		value, err := url.QueryUnescape(part[1:])
 		if label := labelOf(t.all, value); err == nil && label != "" {
 			return "=" + label
@@ -150,8 +150,9 @@ func (t *typedSecrets) concealEffect(ledTo *effect.LedTo) *effect.LedTo {
 	concealed.URL = t.concealAddress(ledTo.URL)
 	concealed.LaterURL = t.concealAddress(ledTo.LaterURL)
 	concealed.Alerts = nil
+	everySecret := mask.New(t.all)
 	for _, alert := range ledTo.Alerts {
-		concealed.Alerts = append(concealed.Alerts, mask.New(t.all).Text(alert))
+		concealed.Alerts = append(concealed.Alerts, everySecret.Text(alert))
 	}
 	return &concealed
 }
