@@ -46,6 +46,7 @@ type routeArguments struct {
 	ContentType string         `json:"contentType,omitempty" about:"Default: guessed from body"`
 	Headers     map[string]any `json:"headers,omitempty" about:"The answer's headers, as name: text"`
 	Abort       bool           `json:"abort,omitempty" about:"Fail the request with a network error instead"`
+	ByPath      bool           `json:"byPath,omitempty" listed:"no" about:"Read pattern as Playwright's glob"`
 }
 
 func addRoute(c *toolkit.Call, in routeArguments) (any, error) {
@@ -61,13 +62,21 @@ func addRoute(c *toolkit.Call, in routeArguments) (any, error) {
 				"the header %.100q needs a text as its value, as in {\"Retry-After\": \"5\"}", name)
 		}
 	}
-	return c.AddRoute(browser.Route{
-		Pattern: in.Pattern, Method: in.Method, Abort: in.Abort,
+	note, err := c.Session.Browser.AddRoute(c.Ctx, browser.Route{
+		Pattern: in.Pattern, ByPath: in.ByPath, RunsCode: c.Policy.AllowEval, Method: in.Method, Abort: in.Abort,
 		Status: in.Status, Body: in.Body, ContentType: in.ContentType, Headers: headers,
 	})
+	if err != nil {
+		return nil, err
+	}
+	fields := object{"routes": len(c.Session.Browser.Routes())}
+	if note != "" {
+		fields["note"] = note
+	}
+	return toolkit.Completed(fields), nil
 }
 
-func listRoutes(c *toolkit.Call, _ struct{}) (any, error) {
+func listRoutes(c *toolkit.Call, _ nothing) (any, error) {
 	return toolkit.Latest("routes", c.Session.Browser.Routes(), c.Policy.MaxTextChars), nil
 }
 

@@ -2,10 +2,13 @@ package tools_test
 
 import (
 	"fmt"
+	"io"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/toolstest"
 )
@@ -125,4 +128,18 @@ func TestRoutesAreCheckedAndBounded(t *testing.T) {
 
 	config.Mode = "draft"
 	toolstest.Serve(t, config).Fails("route", args{"pattern": "*"}, "mode_refused", "not_started")
+}
+
+func TestAPlaywrightRouteIsRecorded(t *testing.T) {
+	config := toolstest.Config(t)
+	config.Caps = []string{"debug"}
+	replayer, err := tools.New(config)
+	expect.NoError(t, err)
+	t.Cleanup(func() { expect.NoError(t, replayer.Close()) })
+	config.Toolset = "playwright"
+	config.RecordFile = filepath.Join(t.TempDir(), "steps.json")
+	toolstest.Serve(t, config).OK("browser_route", args{"pattern": "**/{pay,order}", "status": 503})
+
+	expect.NoError(t, replayer.Replay(t.Context(), []byte(expect.Read(t, config.RecordFile)), io.Discard))
+	toolstest.Attach(t, replayer).OK("list_routes", nil).Is("routes.0.pattern", "**/{pay,order}")
 }

@@ -8,7 +8,7 @@ import (
 type routeArguments struct {
 	Pattern       string   `json:"pattern" about:"A glob for the URL, such as **/api/users or **/*.{png,jpg}"`
 	Status        int      `json:"status,omitempty" range:"200,599" about:"Default: 200"`
-	Body          *string  `json:"body,omitempty" range:"0,500000"`
+	Body          string   `json:"body,omitempty" range:"0,500000"`
 	ContentType   string   `json:"contentType,omitempty"`
 	Headers       []string `json:"headers,omitempty" about:"Not supported"`
 	RemoveHeaders string   `json:"removeHeaders,omitempty" about:"Not supported"`
@@ -21,14 +21,13 @@ type unrouteArguments struct {
 // routeTools belong to --caps debug, as our own do.
 func routeTools() []*toolkit.Tool {
 	return []*toolkit.Tool{
-		toolkit.Define(toolkit.Tool{
+		translated(toolkit.Tool{
 			Name:   "browser_route",
 			About:  "Answer matching requests in place of the site.",
 			Effect: toolkit.Overwrites,
 			Mode:   toolkit.Act,
 			Flag:   toolkit.FlagDebug,
-			Uses:   confirmedAs("route"),
-		}, addRoute),
+		}, routeSteps, addRoute),
 
 		translated(toolkit.Tool{
 			Name:   "browser_route_list",
@@ -57,15 +56,18 @@ func runPlainly[In any](c *toolkit.Call, _ In, steps []toolkit.Step) (any, error
 	return runSteps(c, steps), nil
 }
 
-// addRoute does its own work, since the * of Playwright's globs stops at a slash.
-func addRoute(c *toolkit.Call, in routeArguments) (any, error) {
-	if len(in.Headers) > 0 || in.RemoveHeaders != "" || (in.Status == 0 && in.Body == nil) {
+func routeSteps(_ *toolkit.Call, in routeArguments) []toolkit.Step {
+	arguments := toolkit.Object{"pattern": in.Pattern, "byPath": true, "body": in.Body, "contentType": in.ContentType}
+	if in.Status != 0 {
+		arguments["status"] = in.Status
+	}
+	return oneStep("route", arguments)
+}
+
+func addRoute(c *toolkit.Call, in routeArguments, steps []toolkit.Step) (any, error) {
+	if len(in.Headers) > 0 || in.RemoveHeaders != "" || (in.Status == 0 && in.Body == "") {
 		return nil, browser.Errorf(browser.CodeInvalidArgument, "a route answers a request, and can't change its "+
 			"headers. Give a status or a body, and no headers. The user can add one with --header")
 	}
-	route := browser.Route{Pattern: in.Pattern, ByPath: true, Status: in.Status, ContentType: in.ContentType}
-	if in.Body != nil {
-		route.Body = *in.Body
-	}
-	return c.AddRoute(route)
+	return runSteps(c, steps), nil
 }
