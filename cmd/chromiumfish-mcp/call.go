@@ -2,15 +2,12 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
-
-	"golang.org/x/term"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/cmd/chromiumfish-mcp/internal/background"
 )
@@ -173,42 +170,31 @@ func chooseSession(tool listedTool, arguments map[string]any, isNamed bool) erro
 	return nil
 }
 
-// toolResult is the result of tools/call. The server has put the paths of files in place of any images.
-type toolResult struct {
-	Content []struct{ Text string }
-	IsError bool
-}
-
-// print returns an error if the call has failed.
-func (r toolResult) print(tool string) error {
-	var out strings.Builder
-	for _, block := range r.Content {
-		out.WriteString(strings.TrimSuffix(block.Text, "\n") + "\n")
+// anchorPaths makes the paths of files to upload start at this process's folder, which need not be the server's.
+func anchorPaths(arguments map[string]any) error {
+	steps, _ := arguments["steps"].([]any)
+	for _, step := range steps {
+		fields, _ := step.(map[string]any)
+		inner, _ := fields["arguments"].(map[string]any)
+		if err := anchorPaths(inner); err != nil {
+			return err
+		}
 	}
-	text := out.String()
-	if term.IsTerminal(int(os.Stdout.Fd())) {
-		text = strings.Map(harmless, text)
+	if one, isText := arguments["paths"].(string); isText {
+		arguments["paths"], _ = (&valueSchema{Type: "string"}).parseItems(one)
 	}
-	if _, err := os.Stdout.WriteString(text); err != nil {
-		return fmt.Errorf("%s was called, but its result could not be printed: %w", tool, err)
+	paths, _ := arguments["paths"].([]any)
+	for i, item := range paths {
+		path, _ := item.(string)
+		if path == "" || filepath.IsAbs(path) {
+			continue
+		}
+		folder, err := os.Getwd()
+		if err != nil {
+			return err
+		}
+		// Join would drop "link/.." without following the link.
+		paths[i] = folder + string(filepath.Separator) + path
 	}
-	if !r.IsError {
-		return nil
-	}
-	var failure struct{ Code string }
-	if json.NewDecoder(strings.NewReader(text)).Decode(&failure) != nil || failure.Code == "" {
-		return fmt.Errorf("%s failed", tool)
-	}
-	if failure.Code == "unknown_tool" {
-		return fmt.Errorf("%s is not in the server's --toolset. call --help lists the tools that are", tool)
-	}
-	return fmt.Errorf("%s failed: %s", tool, failure.Code)
-}
-
-// harmless replaces a character with which a page could give commands to the terminal.
-func harmless(r rune) rune {
-	if unicode.IsControl(r) && r != '\n' && r != '\t' {
-		return unicode.ReplacementChar
-	}
-	return r
+	return nil
 }

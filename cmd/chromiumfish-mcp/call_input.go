@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -52,33 +51,4 @@ func readInput(ctx context.Context) ([]byte, error) {
 		return nil, errors.New("standard input is empty. Give it the arguments as a JSON object")
 	}
 	return text, nil
-}
-
-// anchorPaths makes the paths of files to upload start at this process's folder, which need not be the server's.
-func anchorPaths(arguments map[string]any) error {
-	steps, _ := arguments["steps"].([]any)
-	for _, step := range steps {
-		fields, _ := step.(map[string]any)
-		inner, _ := fields["arguments"].(map[string]any)
-		if err := anchorPaths(inner); err != nil {
-			return err
-		}
-	}
-	if one, isText := arguments["paths"].(string); isText {
-		arguments["paths"], _ = (&valueSchema{Type: "string"}).parseItems(one)
-	}
-	paths, _ := arguments["paths"].([]any)
-	for i, item := range paths {
-		path, _ := item.(string)
-		if path == "" || filepath.IsAbs(path) {
-			continue
-		}
-		folder, err := os.Getwd()
-		if err != nil {
-			return err
-		}
-		// Join would drop "link/.." without following the link.
-		paths[i] = folder + string(filepath.Separator) + path
-	}
-	return nil
 }

@@ -182,6 +182,17 @@ func (o *options) parseNetwork() (err error) {
 	return flagged("proxy", err)
 }
 
+func (o *options) parseHeaders() error {
+	for _, text := range o.headers {
+		header, err := browser.ParseHeader(text)
+		if err != nil {
+			return flagged("header", err)
+		}
+		o.Browser.Headers = append(o.Browser.Headers, header)
+	}
+	return nil
+}
+
 func (o *options) resolvePaths() (err error) {
 	b := &o.Browser
 	b.Path = cmp.Or(b.Path, os.Getenv("CHROME_BIN"))

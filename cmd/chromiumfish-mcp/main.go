@@ -152,3 +152,8 @@ func (in invocation) noArguments() error {
 	}
 	return nil
 }
+
+// warn writes a line to standard error.
+func warn(format string, operands ...any) {
+	fmt.Fprintf(logOutput, "%s: %s\n", program, fmt.Sprintf(format, operands...))
+}

@@ -150,8 +150,3 @@ func stop(ctx context.Context) error {
 	}
 	return nil
 }
-
-// warn writes a line to standard error.
-func warn(format string, operands ...any) {
-	fmt.Fprintf(logOutput, "%s: %s\n", program, fmt.Sprintf(format, operands...))
-}
