@@ -185,12 +185,3 @@ func (c *impatientClient) files() (names []string) {
 	}
 	return names
 }
-
-func holds(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is missing from %.2000s", part, text)
-		}
-	}
-}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools"
 )
 
@@ -70,7 +71,7 @@ func (c cancellations) abandon(tool string, arguments args, await func()) string
 func (c cancellations) openPageKeepsTheCookies() {
 	c.ok("close_page", nil)
 	address, await := c.hanging()
-	holds(c.t, c.abandon("open_page", args{"url": address}, await), `"pages":[]`, "that page is closed")
+	expect.Contains(c.t, c.abandon("open_page", args{"url": address}, await), `"pages":[]`, "that page is closed")
 	c.ok("navigate", args{"url": c.home})
 	same(c.t, c.site.Await("/").Header.Get("Cookie"), "session=kept")
 }
@@ -80,7 +81,7 @@ func (c cancellations) openPageKeepsTheCurrentPage() {
 	c.ok("open_page", nil)
 	c.ok("select_page", args{"pageId": first})
 	address, await := c.hanging()
-	holds(c.t, c.abandon("open_page", args{"url": address}, await), `"pageId":"`+first+`","current":true`)
+	expect.Contains(c.t, c.abandon("open_page", args{"url": address}, await), `"pageId":"`+first+`","current":true`)
 	c.ok("close_page", nil)
 	c.ok("navigate", args{"url": c.home})
 }
@@ -112,7 +113,7 @@ func (c cancellations) batchCanBeResumed() {
 	click := args{"tool": "click", "arguments": args{"target": "button"}}
 	steps := []args{click, {"tool": "navigate", "arguments": args{"url": address}}, click}
 	next := c.abandon("batch", args{"steps": steps}, await)
-	holds(c.t, next, "step 2 (navigate)")
+	expect.Contains(c.t, next, "step 2 (navigate)")
 	_, token, _ := strings.Cut(next, "with resume ")
 	token, _, _ = strings.Cut(token, ".")
 	c.ok("batch", args{"resume": token, "failedStep": "skip"})
@@ -122,11 +123,11 @@ func (c cancellations) batchCanBeResumed() {
 // A cancellation that crosses the answer makes the client ignore that answer.
 func (c cancellations) lateCancellationKeepsTheNotice() {
 	kill(c.t, pidIn(c.ok("get_status", nil)))
-	holds(c.t, c.ok("navigate", args{"url": c.home}), "exited unexpectedly")
+	expect.Contains(c.t, c.ok("navigate", args{"url": c.home}), "exited unexpectedly")
 	c.cancel(c.lastID)
 	c.cancel(c.lastID)
 	next := c.ok("list_pages", nil)
-	holds(c.t, next, "exited unexpectedly", "navigate on page-", "outcome completed")
+	expect.Contains(c.t, next, "exited unexpectedly", "navigate on page-", "outcome completed")
 	same(c.t, strings.Count(next, "cancelled call"), 1)
 	same(c.t, strings.Contains(c.ok("list_pages", nil), "notice"), false)
 }
@@ -142,8 +143,8 @@ func (c cancellations) strayCancellationsAreIgnored() {
 	for _, id := range []any{waiting + 1, fmt.Sprint(waiting), nil, args{}, true, -1.5} {
 		c.cancel(id)
 	}
-	holds(c.t, c.ok("list_pages", nil), c.home)
-	holds(c.t, c.await(waiting).text(), `"ok":true`)
+	expect.Contains(c.t, c.ok("list_pages", nil), c.home)
+	expect.Contains(c.t, c.await(waiting).text(), `"ok":true`)
 }
 
 func (c cancellations) anIDCanBeUsedAgain() {
@@ -152,7 +153,7 @@ func (c cancellations) anIDCanBeUsedAgain() {
 	await()
 	c.cancel(id)
 	c.lastID--
-	holds(c.t, c.ok("get_text", nil), "File", "outcome unknown")
+	expect.Contains(c.t, c.ok("get_text", nil), "File", "outcome unknown")
 	same(c.t, len(c.answersTo(id)), 1)
 }
 
@@ -162,14 +163,14 @@ func (c cancellations) aFloodLeavesRoom() {
 		ids = append(ids, c.begin("wait_for", args{"condition": args{"kind": "time", "timeMs": 60_000}}))
 	}
 	// Those past the limit are refused, which shows that the others are waiting.
-	holds(c.t, c.await(ids[len(ids)-1]).text(), `"busy"`)
+	expect.Contains(c.t, c.await(ids[len(ids)-1]).text(), `"busy"`)
 	for _, id := range ids {
 		c.cancel(id)
 	}
-	holds(c.t, c.ok("get_text", nil), "File")
+	expect.Contains(c.t, c.ok("get_text", nil), "File")
 	for _, id := range ids {
 		for _, answer := range c.answersTo(id) {
-			holds(c.t, answer.text(), `"busy"`)
+			expect.Contains(c.t, answer.text(), `"busy"`)
 		}
 	}
 }

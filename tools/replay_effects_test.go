@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/toolstest"
 )
@@ -55,23 +56,23 @@ func TestLongReplayComparesWhatAStepLedTo(t *testing.T) {
 	r := newFormRig(t)
 	steps := r.record(plainForm, redirect(303, "/orders/17"))
 	same(t, r.answering(redirect(303, "/orders/9041?token=a1b2"), steps), "")
-	contains(t, r.answering(html("Nope"+plainForm), steps), "step 3 of 3", "/orders/:number", "came back", "Nope")
-	contains(t, r.answering(status(500, text("Oops")), steps), "step 3 of 3", "2xx", "answered 500")
+	expect.Contains(t, r.answering(html("Nope"+plainForm), steps), "step 3 of 3", "/orders/:number", "came back", "Nope")
+	expect.Contains(t, r.answering(status(500, text("Oops")), steps), "step 3 of 3", "2xx", "answered 500")
 
 	steps[2]["expect"] = args{"url": "/orders", "status": 200, "text": "thank you", "noText": "Oops", "title": "Order"}
 	same(t, r.answering(redirect(303, "/orders/17"), steps), "")
 	steps[2]["expect"] = args{"text": "Shipped", "timeoutMs": 100}
-	contains(t, r.play(nil, steps...), "step 3 of 3", "Shipped", "Thank you")
+	expect.Contains(t, r.play(nil, steps...), "step 3 of 3", "Shipped", "Thank you")
 
 	steps = r.record(fetchForm, text("<b role=alert>Saved as number 1</b>"))
 	same(t, r.answering(text("<b role=alert>Saved as number 22</b>"), steps), "")
-	contains(t, r.answering(status(500, text("")), steps), "POST", "/save", "answered 500")
-	contains(t, r.answering(text("<b class=error>Dieser Name ist vergeben</b>"), steps), "rejected", "vergeben")
-	contains(t, r.answering(text("That name is already taken"), steps), "rejected", "already taken")
+	expect.Contains(t, r.answering(status(500, text("")), steps), "POST", "/save", "answered 500")
+	expect.Contains(t, r.answering(text("<b class=error>Dieser Name ist vergeben</b>"), steps), "rejected", "vergeben")
+	expect.Contains(t, r.answering(text("That name is already taken"), steps), "rejected", "already taken")
 
 	// A step that says nothing of its effect still fails on a server's error.
 	delete(steps[2], "ledTo")
-	contains(t, r.answering(status(500, text("")), steps), "answered 500")
+	expect.Contains(t, r.answering(status(500, text("")), steps), "answered 500")
 	same(t, r.answering(text("Saved"), steps), "")
 }
 
@@ -79,7 +80,7 @@ func TestReplayWaitsForASlowAnswer(t *testing.T) {
 	t.Parallel()
 	r := newFormRig(t)
 	steps := r.record(fetchForm, text("Saved"))
-	contains(t, r.answering(after(3500*time.Millisecond, status(500, text(""))), steps), "answered 500")
+	expect.Contains(t, r.answering(after(3500*time.Millisecond, status(500, text(""))), steps), "answered 500")
 }
 
 func TestReplayNoticesAFormThatStays(t *testing.T) {
@@ -91,7 +92,7 @@ func TestReplayNoticesAFormThatStays(t *testing.T) {
 	r.answer.Store(new(browsertest.HTML("Danke")))
 	r.OK("type_text", args{"target": "input", "text": "Ada", "submit": true})
 	steps := r.take()
-	contains(t, r.answering(browsertest.HTML(plainForm), steps), "step 2 of 2", "the form is still there")
+	expect.Contains(t, r.answering(browsertest.HTML(plainForm), steps), "step 2 of 2", "the form is still there")
 }
 
 func TestRecordingWarnsOfAPlainPassword(t *testing.T) {

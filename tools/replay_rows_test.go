@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/toolstest"
 )
@@ -121,12 +122,12 @@ func TestReplayUsesTheSameControlOrStops(t *testing.T) {
 	steps := r.take()
 
 	r.html.Store(listOf("<table>ROWS</table>", row, "user3", "user3"))
-	contains(t, r.play(nil, steps...), "step 2 of 2 (click", "there are 2", "outcome not_started")
+	expect.Contains(t, r.play(nil, steps...), "step 2 of 2 (click", "there are 2", "outcome not_started")
 	r.html.Store(listOf("<table>ROWS</table>", row, "user30"))
 	failure := r.play(nil, steps...)
-	contains(t, failure, `row="user3"`, `The rows there are "user30"`)
+	expect.Contains(t, failure, `row="user3"`, `The rows there are "user30"`)
 	_, screenshot, _ := strings.Cut(failure, "Screenshot: ")
-	contains(t, content(t, screenshot), "PNG")
+	expect.Contains(t, content(t, screenshot), "PNG")
 	told(t, r.site, "user3")
 
 	// A counter is no part of a name.
@@ -158,13 +159,4 @@ func TestValuesStayTextInSelectors(t *testing.T) {
 	}
 	steps[len(steps)-1]["expect"] = args{"text": []string{"{{v}}", strings.Repeat("x", len(targets))}}
 	same(t, r.play(map[string]string{"v": value}, steps...), "")
-}
-
-func contains(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is missing from %.2000q", part, text)
-		}
-	}
 }

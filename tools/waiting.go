@@ -49,7 +49,7 @@ type waitCondition struct {
 
 type waitArguments struct {
 	Condition waitCondition `json:"condition"`
-	TimeoutMs int           `json:"timeoutMs" default:"30000" range:"100,120000"`
+	toolkit.WaitLimit
 	acting
 }
 

@@ -50,14 +50,7 @@ func refuses(t *testing.T, env []string, flags ...string) string {
 	return log
 }
 
-func has(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is missing from %.3000s", part, text)
-		}
-	}
-}
+var has = expect.Contains
 
 func lacks(t *testing.T, text string, parts ...string) {
 	t.Helper()

@@ -98,9 +98,8 @@ func (f *replayFlags) runEach(ctx context.Context, config tools.Config, recordin
 	}
 	summary, err := tools.ReplayEach(ctx, config, f.table, os.Stdout)
 	if summary.Total > 0 {
-		fmt.Fprintf(logOutput,
-			"%s: %d of %d rows ok, %d failed, %d unknown; %d are from an earlier run. Progress is in %s\n",
-			program, summary.OK, summary.Total, summary.Failed, summary.Unknown, summary.Earlier, f.table.Progress)
+		warn("%d of %d rows ok, %d failed, %d unknown; %d are from an earlier run. Progress is in %s",
+			summary.OK, summary.Total, summary.Failed, summary.Unknown, summary.Earlier, f.table.Progress)
 	}
 	switch {
 	case ctx.Err() != nil:

@@ -49,12 +49,8 @@ var scrapeCommand = command{
 		flags.Float64Var(&o.Rate, "rate", 1, "`pages` a second for each host; 0 is no limit")
 		flags.BoolVar(&o.Follow, "follow", false,
 			"also read linked pages on the allowed hosts, or else on the start URLs' hosts")
-		flags.IntVar(
-			&o.MaxDepth,
-			"max-depth",
-			3,
-			"with --follow, how many `links` away from a start URL; 0 is no limit",
-		)
+		flags.IntVar(&o.MaxDepth, "max-depth", 3,
+			"with --follow, how many `links` away from a start URL; 0 is no limit")
 		flags.IntVar(&o.MaxPages, "max-pages", 1000,
 			"with --follow, how many `pages` in all, and with --sitemap if it is given; 0 is no limit")
 		flags.BoolVar(&o.FollowUnsafe, "follow-unsafe", false,
@@ -166,13 +162,13 @@ func (f *scrapeFlags) scrape(ctx context.Context, in invocation) error {
 	bad, err := f.prepare(in.arguments)
 	f.badRows = len(bad)
 	for _, row := range bad {
-		fmt.Fprintf(logOutput, "%s: --input, %v\n", program, row)
+		warn("--input, %v", row)
 	}
 	if err != nil {
 		return err
 	}
 	for _, sentence := range f.unusedFlags(in.sharedFlags) {
-		fmt.Fprintf(logOutput, "%s: %s\n", program, sentence)
+		warn("%s", sentence)
 	}
 	if f.choice.dryRun {
 		return f.runDry(ctx, in.config)
@@ -200,8 +196,8 @@ func (f *scrapeFlags) scrape(ctx context.Context, in invocation) error {
 	case len(summary.SitemapFailures) > 0:
 		return someFailed
 	case summary.Filtered > 0 && summary.Total == summary.LinksOnly && f.shard == "":
-		fmt.Fprintf(logOutput, "%s: no page is left by --include and --exclude. A glob must match the whole address, "+
-			"as in '*/products/*'; --dry-run shows what it chooses\n", program)
+		warn("no page is left by --include and --exclude. A glob must match the whole address, " +
+			"as in '*/products/*'; --dry-run shows what it chooses")
 		return someFailed
 	case summary.Succeeded < summary.Total || len(bad) > 0:
 		return someFailed

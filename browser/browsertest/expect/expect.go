@@ -31,6 +31,16 @@ func Error(t T, err error, part string) {
 	}
 }
 
+// Contains fails the test unless text has each of the parts.
+func Contains(t T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is missing from %.3000s", part, text)
+		}
+	}
+}
+
 // Read returns a file's text.
 func Read(t T, path string) string {
 	t.Helper()

@@ -15,9 +15,7 @@ const (
 	hidden = "{{hidden}}"
 	// minPassword is the shortest password that is hidden inside other text. A shorter one would match all over, so
 	// it is hidden only as a field's whole value.
-	minPassword = 4
-	// minLetterToken is the length from which a value is taken for a token even if it has only letters.
-	minLetterToken = 12
+	minPassword    = 4
 	maxPasswords   = 100
 	maxTokens      = 500
 	maxTokenLength = 8 << 10
@@ -67,7 +65,7 @@ func (r *redactor) learnFrom(e browser.Exchange) {
 	defer r.mu.Unlock()
 	for _, header := range slices.Concat(linesOf(e.SentHeaders), linesOf(e.GotHeaders)) {
 		for _, token := range tokensIn(header) {
-			if len(token) > maxTokenLength || (!mask.IsDistinctive(token) && len(token) < minLetterToken) {
+			if len(token) > maxTokenLength || !mask.IsToken(token) {
 				continue
 			}
 			var isNew bool

@@ -93,29 +93,35 @@ func (r *recorder) noteInterval(page *browser.Page) {
 	requests := r.requests.Take(page)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	hasLoaded, hasSent := false, false
-	for _, request := range requests {
-		isSteps := func(other browser.RequestInfo) bool { return other.Index == request.Index }
-		hasLoaded = hasLoaded || request.Type == "document"
-		switch {
-		case request.Failed():
-			r.head.IgnoreRequests = addOnce(r.head.IgnoreRequests, effect.Endpoint(request))
-		case request.FirstMethod != "GET" && !slices.ContainsFunc(r.last.seen.Requests, isSteps):
-			hasSent = true
-			r.head.UnpromptedRequests = addOnce(r.head.UnpromptedRequests, effect.Endpoint(request))
-		}
-	}
+	hasSent := r.noteUnpromptedLocked(requests, r.last.seen.Requests)
 	seen := r.last.seen
 	if r.last.page != page || seen.Result == nil {
 		return
 	}
-	if hasLoaded || page.URL() != seen.URL {
+	isDocument := func(request browser.RequestInfo) bool { return request.Type == "document" }
+	if slices.ContainsFunc(requests, isDocument) || page.URL() != seen.URL {
 		r.last.LedTo.LaterURL = seen.Shape(page.URL())
 	}
 	if hasSent && seen.Step.Submits && !seen.Navigated && !seen.Sent() {
 		r.last.LedTo.SendsLater = true
 	}
 	r.steps[len(r.steps)-1] = r.encode(r.last.RecordedStep)
+}
+
+// noteUnpromptedLocked lists the requests that a page has made by itself, and says whether any has sent data. Those
+// of ofStep count only if they have failed.
+func (r *recorder) noteUnpromptedLocked(requests, ofStep []browser.RequestInfo) (hasSent bool) {
+	for _, request := range requests {
+		isSame := func(other browser.RequestInfo) bool { return other.Index == request.Index }
+		switch {
+		case request.Failed():
+			r.head.IgnoreRequests = addOnce(r.head.IgnoreRequests, effect.Endpoint(request))
+		case request.FirstMethod != "GET" && !slices.ContainsFunc(ofStep, isSame):
+			hasSent = true
+			r.head.UnpromptedRequests = addOnce(r.head.UnpromptedRequests, effect.Endpoint(request))
+		}
+	}
+	return hasSent
 }
 
 func addOnce(list []string, item string) []string {
@@ -152,12 +158,8 @@ func (r *recorder) after(ctx context.Context, entry *Entry, answer Answer) {
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if len(r.steps) >= maxRecordedSteps || r.size >= maxRecordedBytes {
-		r.cutOffLocked()
+	if !r.admitStepLocked() {
 		return
-	}
-	if len(r.steps) == 0 {
-		r.keepEarlierFile()
 	}
 	r.pages.Learn(r.browser, entry.Page)
 	if id, ok := arguments["pageId"].(string); ok {
@@ -175,6 +177,18 @@ func (r *recorder) after(ctx context.Context, entry *Entry, answer Answer) {
 		r.warn(fmt.Sprintf("Warning: step %d typed plain text into a password field, and the recording %s holds it "+
 			"as it is. Put the password in a --secrets file, and type {{secret:NAME}}.", len(r.steps), r.path))
 	}
+}
+
+// admitStepLocked gets the file ready for one more step, or else reports that the recording is full.
+func (r *recorder) admitStepLocked() bool {
+	if len(r.steps) >= maxRecordedSteps || r.size >= maxRecordedBytes {
+		r.cutOffLocked()
+		return false
+	}
+	if len(r.steps) == 0 {
+		r.keepEarlierFile()
+	}
+	return true
 }
 
 func (r *recorder) appendLocked(step RecordedStep) {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
-	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/effect"
 )
 
 // Summary is what the person who has made a recording needs to know of it.
@@ -46,12 +45,8 @@ func (r *recorder) put(step *taughtStep) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if step.place < 0 {
-		if len(r.steps) >= maxRecordedSteps || r.size >= maxRecordedBytes {
-			r.cutOffLocked()
+		if !r.admitStepLocked() {
 			return
-		}
-		if len(r.steps) == 0 {
-			r.keepEarlierFile()
 		}
 		step.place = len(r.steps)
 		r.steps = append(r.steps, nil)
@@ -130,16 +125,7 @@ func countSteps(steps [][]byte) (count int) {
 func (r *recorder) noteUnprompted(requests []browser.RequestInfo) (hasSent bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, request := range requests {
-		switch {
-		case request.Failed():
-			r.head.IgnoreRequests = addOnce(r.head.IgnoreRequests, effect.Endpoint(request))
-		case request.FirstMethod != "GET":
-			hasSent = true
-			r.head.UnpromptedRequests = addOnce(r.head.UnpromptedRequests, effect.Endpoint(request))
-		}
-	}
-	return hasSent
+	return r.noteUnpromptedLocked(requests, nil)
 }
 
 // noteGap tells of something that a person has done and that the recording lacks, and keeps word of it in the file.

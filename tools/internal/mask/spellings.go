@@ -14,6 +14,8 @@ const (
 	minPrefix = 8
 	// maxPrefix bounds how deeply a pattern's optional groups nest.
 	maxPrefix = 200
+	// minLetterToken is the length from which a value is taken for a token even if it has only letters.
+	minLetterToken = 12
 )
 
 // entities holds the named HTML escapes of a character, as alternatives to add to a pattern.
@@ -22,6 +24,11 @@ var entities = map[rune]string{'&': "|&amp;", '<': "|&lt;", '>': "|&gt;", '"': "
 // IsDistinctive reports whether a value is too long and too odd to be an everyday word.
 func IsDistinctive(value string) bool {
 	return len(value) >= minPrefix && strings.ContainsFunc(value, isNotLetter)
+}
+
+// IsToken reports whether the value of a header or a cookie is worth hiding wherever else it appears.
+func IsToken(value string) bool {
+	return IsDistinctive(value) || len(value) >= minLetterToken
 }
 
 func isNotLetter(char rune) bool { return !unicode.IsLetter(char) }

@@ -83,9 +83,6 @@ func dialogSteps(_ *toolkit.Call, in dialogArguments) []toolkit.Step {
 	return oneStep("handle_dialog", toolkit.Object{"accept": in.Accept, "promptText": in.PromptText})
 }
 
-// minTimeoutMs is the shortest timeout that wait_for takes.
-const minTimeoutMs = 100
-
 func (in waitArguments) hasText() bool { return in.Text != "" || in.TextGone != "" }
 
 func waitSteps(_ *toolkit.Call, in waitArguments) []toolkit.Step {
@@ -117,7 +114,7 @@ func wait(c *toolkit.Call, in waitArguments, steps []toolkit.Step) (any, error) 
 	var reply toolkit.Reply
 	for _, step := range steps {
 		left := time.Until(deadline).Round(10 * time.Millisecond)
-		step.Arguments["timeoutMs"] = max(minTimeoutMs, left.Milliseconds())
+		step.Arguments["timeoutMs"] = max(toolkit.ShortestWaitMs(), left.Milliseconds())
 		reply = c.Run(step.Tool, step.Arguments)
 		if reply.Failure != nil {
 			break

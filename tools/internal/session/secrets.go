@@ -105,9 +105,6 @@ func (s *Secrets) reveal(typed, frameURL string) (string, error) {
 // hiddenLabel stands for a value that the session can't type.
 const hiddenLabel = "{{hidden}}"
 
-// minLetterToken is the length from which a header's value is taken for a token even if it has only letters.
-const minLetterToken = 12
-
 var tokenSchemes = []string{"basic", "bearer", "token"}
 
 // newMasker returns the masker for a session's own secrets and, without their names, for those of the others.
@@ -136,7 +133,7 @@ func Hidden(secrets *Secrets, config browser.Config) []mask.Secret {
 		if scheme, rest, _ := strings.Cut(token, " "); slices.Contains(tokenSchemes, strings.ToLower(scheme)) {
 			token = strings.TrimSpace(rest)
 		}
-		if mask.IsDistinctive(token) || len(token) >= minLetterToken {
+		if mask.IsToken(token) {
 			hidden = append(hidden, mask.Secret{Value: token, Label: hiddenLabel})
 		}
 	}

@@ -30,12 +30,9 @@ func (c *Call) NoteUnknown(arguments any) {
 // NoteIgnored has the answer say that arguments had no effect, and why. A step tells the call that ran it.
 func (c *Call) NoteIgnored(arguments, reason string) {
 	note := fmt.Sprintf("%s ignored %s: %s.", c.Name, arguments, reason)
-	outermost := c
-	for outermost.Parent != nil {
-		outermost = outermost.Parent
-	}
-	if !slices.Contains(outermost.ignored, note) {
-		outermost.ignored = append(outermost.ignored, note)
+	root := c.Root()
+	if !slices.Contains(root.ignored, note) {
+		root.ignored = append(root.ignored, note)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/jsontext"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/schema"
 )
 
 const (
@@ -13,6 +14,14 @@ const (
 	// Envelope is the room that a result needs around a list, for field names and a note.
 	Envelope = 100
 )
+
+// WaitLimit is the argument that bounds wait_for. Its range is declared here, where other toolsets can read it.
+type WaitLimit struct {
+	TimeoutMs int `json:"timeoutMs" default:"30000" range:"100,120000"`
+}
+
+// ShortestWaitMs returns the least timeoutMs that wait_for takes.
+func ShortestWaitMs() int64 { return int64(*schema.Of[WaitLimit]().Properties["timeoutMs"].Minimum) }
 
 // TextLimit is the length that a call asked for, within --max-text-chars.
 func (c *Call) TextLimit(asked int) int {
