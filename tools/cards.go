@@ -14,8 +14,8 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/toolkit"
 )
 
-// usesCard says whether a question goes to the live view. A stateless client can't be asked at the same time, so it
-// is asked when nobody has the view open.
+// usesCard says whether a question goes to the live view. A stateless client can't be asked while a card is
+// shown, so it gets the question only when nobody has the view open.
 func usesCard(c *toolkit.Call) bool {
 	if c.LiveView == nil {
 		return false

@@ -51,35 +51,35 @@ func scrapeOnFleet(ctx context.Context, job Scrape, rejectConsent bool) (crawl.S
 // Work loads pages for the coordinators on a broker until ctx ends, under the server's guards. name tells this worker
 // from the others.
 func (s *Server) Work(ctx context.Context, queue crawl.Queue, name string, concurrency int) error {
-	shelf := &visitorShelf{server: s, visitors: map[string]*shelvedVisitor{}}
-	defer shelf.close()
+	cache := &visitorCache{server: s, visitors: map[string]*cachedVisitor{}}
+	defer cache.close()
 	worker := crawl.Worker{
 		Name:        name,
 		Concurrency: concurrency,
 		Hosts:       s.session.Config.Browser.Hosts,
-		Open:        shelf.open,
+		Open:        cache.open,
 		Mask:        s.session.Mask.Text,
 	}
 	return worker.Run(ctx, queue)
 }
 
-// visitorShelf keeps a Visitor for each task, so that its pages share tabs.
-type visitorShelf struct {
+// visitorCache keeps a Visitor for each task, so that its pages share tabs.
+type visitorCache struct {
 	server *Server
 
 	mu       sync.Mutex
-	visitors map[string]*shelvedVisitor
+	visitors map[string]*cachedVisitor
 }
 
-type shelvedVisitor struct {
+type cachedVisitor struct {
 	*visit.Visitor
 	users  int
 	expiry *time.Timer
-	// idle tells the session that its browser may be closed.
-	idle func()
+	// endBusy tells the session that its browser may be closed.
+	endBusy func()
 }
 
-func (s *visitorShelf) open(task json.RawMessage) (crawl.Fetcher, func(), error) {
+func (s *visitorCache) open(task json.RawMessage) (crawl.Fetcher, func(), error) {
 	key := string(task)
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -89,7 +89,7 @@ func (s *visitorShelf) open(task json.RawMessage) (crawl.Fetcher, func(), error)
 		if err != nil {
 			return nil, nil, err
 		}
-		v = &shelvedVisitor{Visitor: visit.New(s.server.session, options), idle: s.server.session.Busy()}
+		v = &cachedVisitor{Visitor: visit.New(s.server.session, options), endBusy: s.server.session.Busy()}
 		v.expiry = time.AfterFunc(visitorLinger, func() { s.drop(key) })
 		s.visitors[key] = v
 	}
@@ -97,7 +97,7 @@ func (s *visitorShelf) open(task json.RawMessage) (crawl.Fetcher, func(), error)
 	return v.Visitor, func() { s.release(v) }, nil
 }
 
-func (s *visitorShelf) release(v *shelvedVisitor) {
+func (s *visitorCache) release(v *cachedVisitor) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	v.users--
@@ -105,7 +105,7 @@ func (s *visitorShelf) release(v *shelvedVisitor) {
 }
 
 // drop closes a task's Visitor, unless it is in use.
-func (s *visitorShelf) drop(key string) {
+func (s *visitorCache) drop(key string) {
 	s.mu.Lock()
 	v := s.visitors[key]
 	isUnused := v != nil && v.users == 0
@@ -116,11 +116,11 @@ func (s *visitorShelf) drop(key string) {
 	if isUnused {
 		v.expiry.Stop()
 		v.Close()
-		v.idle()
+		v.endBusy()
 	}
 }
 
-func (s *visitorShelf) close() {
+func (s *visitorCache) close() {
 	s.mu.Lock()
 	keys := slices.Collect(maps.Keys(s.visitors))
 	s.mu.Unlock()

@@ -121,7 +121,7 @@ func (h *httpHandler) serveHolder(w http.ResponseWriter, r *http.Request) {
 	}
 	holder := h.holders[at]
 	if holder.token.Session != "" {
-		r = r.WithContext(WithSessions(r.Context(), holder.token.Session))
+		r = r.WithContext(withSessions(r.Context(), holder.token.Session))
 	}
 	if r.URL.Path == "/metrics" {
 		w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")

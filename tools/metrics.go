@@ -19,9 +19,10 @@ func (m *member) label() string {
 	return fmt.Sprintf("session=%q", cmp.Or(m.definition().name(), defaultSessionName))
 }
 
-// measure counts a client's call that has ended. It does so twice, since a session's token may see only its own.
+// measure counts a client's call that has ended. It counts for the server and again for the session,
+// since a session's token may see only its own numbers.
 func (s *Server) measure(c *toolkit.Call, reply toolkit.Reply, started time.Time) {
-	// A copy has the very policy of its origin.
+	// A copy shares its origin's policy, so that finds the defined session of any call.
 	at := slices.IndexFunc(s.sessions.defined, func(m *member) bool { return m.policy == c.Policy })
 	if c.Parent != nil || at < 0 {
 		return
@@ -38,14 +39,14 @@ func (s *Server) measure(c *toolkit.Call, reply toolkit.Reply, started time.Time
 	calls := fmt.Sprintf("chromiumfish_calls_total{%s,tool=%q,code=%q}", m.label(), tool, code)
 	duration := fmt.Sprintf("chromiumfish_call_duration_seconds{%s}", m.label())
 	buckets := []float64{0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60}
-	for _, set := range []*metrics.Set{s.figures, m.figures} {
+	for _, set := range []*metrics.Set{s.counters, m.counters} {
 		set.GetOrCreateCounter(calls).Inc()
 		set.GetOrCreatePrometheusHistogramExt(duration, buckets).UpdateDuration(started)
 	}
 }
 
 func (s *Server) countRefusal(reason string) {
-	s.figures.GetOrCreateCounter(fmt.Sprintf("chromiumfish_http_refused_total{reason=%q}", reason)).Inc()
+	s.counters.GetOrCreateCounter(fmt.Sprintf("chromiumfish_http_refused_total{reason=%q}", reason)).Inc()
 }
 
 // writeMetrics writes in Prometheus's format what a request may know. It sends nothing to any browser, so it answers
@@ -64,12 +65,12 @@ func (s *Server) writeMetrics(ctx context.Context, w io.Writer) {
 	}
 	now.WritePrometheus(w)
 	if ctx.Value(scopeKey{}) == nil {
-		s.figures.WritePrometheus(w)
+		s.counters.WritePrometheus(w)
 		metrics.WriteProcessMetrics(w)
 		return
 	}
 	for _, m := range inScope(ctx, s.sessions.defined) {
-		m.figures.WritePrometheus(w)
+		m.counters.WritePrometheus(w)
 	}
 }
 

@@ -20,9 +20,9 @@ const (
 	holdLimit = 25 * time.Second
 )
 
-// takePageUnheld is takePage once no person holds the call's session. They may begin to while the call waits for the
+// takePageWhenResumed is takePage once no person holds the call's session. They may begin to while the call waits for the
 // page's turn, and then it gives that up again.
-func (s *Server) takePageUnheld(c *toolkit.Call) error {
+func (s *Server) takePageWhenResumed(c *toolkit.Call) error {
 	if c.LiveView == nil || !s.isAction(c) {
 		return takePage(c)
 	}

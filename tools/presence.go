@@ -8,11 +8,11 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/toolkit"
 )
 
-// takePageInPeace is takePageUnheld once no person is typing or clicking in the window of the call's page.
-func (s *Server) takePageInPeace(c *toolkit.Call) error {
+// takePageWhenQuiet is takePageWhenResumed once no person is typing or clicking in the window of the call's page.
+func (s *Server) takePageWhenQuiet(c *toolkit.Call) error {
 	deadline := time.Now().Add(holdLimit)
 	for {
-		if err := s.takePageUnheld(c); err != nil {
+		if err := s.takePageWhenResumed(c); err != nil {
 			return err
 		}
 		page := c.Page

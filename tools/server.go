@@ -35,8 +35,8 @@ type Server struct {
 	running atomic.Int32
 	// requests follows those that Serve and ServeListener read, to learn which a client cancels.
 	requests inflight.Requests
-	// figures holds the counts of all the sessions, for /metrics.
-	figures *metrics.Set
+	// counters holds those of all the sessions, for /metrics.
+	counters *metrics.Set
 }
 
 // unlisted takes the calls of tools that are not published, so that these too are refused by the wrapper.
@@ -81,7 +81,7 @@ func newServer(config Config) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{version: cmp.Or(config.Version, "dev"), toolset: config.Toolset, policy: defined[0].policy}
-	s.figures = metrics.NewSet()
+	s.counters = metrics.NewSet()
 	s.sessions = &roster{
 		defined:   defined,
 		maxCopies: cmp.Or(config.MaxSessions, defaultMaxSessions),

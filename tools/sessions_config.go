@@ -74,7 +74,7 @@ func definedSessions(config Config) ([]*member, error) {
 				return nil, err
 			}
 		}
-		defined = append(defined, &member{config: each, policy: policy, figures: metrics.NewSet()})
+		defined = append(defined, &member{config: each, policy: policy, counters: metrics.NewSet()})
 	}
 	return defined, nil
 }

@@ -25,8 +25,8 @@ type member struct {
 	// origin is the session that this one is a copy of, or nil.
 	origin  *member
 	session *session.Session
-	// figures holds the counts of a defined session and its copies, for /metrics.
-	figures *metrics.Set
+	// counters holds those of a defined session and its copies, for /metrics.
+	counters *metrics.Set
 
 	// life ends when the session is closed, and with it the session's calls.
 	life context.Context
@@ -168,10 +168,10 @@ func (r *roster) close() error {
 
 type scopeKey struct{}
 
-// WithSessions restricts the requests that are served with the context to the defined sessions of these names, and
+// withSessions restricts the requests that are served with the context to the defined sessions of these names, and
 // to the copies opened from them. The first of them in the server's order is the default. To such a request, the
 // other sessions do not exist.
-func WithSessions(ctx context.Context, names ...string) context.Context {
+func withSessions(ctx context.Context, names ...string) context.Context {
 	return context.WithValue(ctx, scopeKey{}, slices.Clone(names))
 }
 

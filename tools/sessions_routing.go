@@ -55,8 +55,8 @@ func (s *Server) route(c *toolkit.Call, arguments any) (*member, error) {
 		return nil, err
 	}
 	// A call for a session that does not exist is refused in the default one, so that the audit log has it.
-	isAstray := asked != "" && m.name() != "" && asked != m.name()
-	c.Detached = isAstray || s.managesSessions(c.Name)
+	isUnknown := asked != "" && m.name() != "" && asked != m.name()
+	c.Detached = isUnknown || s.managesSessions(c.Name)
 	if c.Detached {
 		m.calls.Done()
 		// A copy can't keep the record of the call that closes it.

@@ -187,7 +187,7 @@ func (s *Server) admit(c *toolkit.Call) error {
 }
 
 func (s *Server) perform(c *toolkit.Call, entry *journal.Entry) toolkit.Reply {
-	if err := s.takePageInPeace(c); err != nil {
+	if err := s.takePageWhenQuiet(c); err != nil {
 		return toolkit.Failed(err)
 	}
 	updateEntry(entry, c)

@@ -46,9 +46,9 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 	stopping.Go(func() {
 		<-ctx.Done()
 		open.closeWaiting()
-		patience, stop := context.WithTimeout(context.WithoutCancel(ctx), shutdownWait)
+		limited, stop := context.WithTimeout(context.WithoutCancel(ctx), shutdownWait)
 		defer stop()
-		if server.Shutdown(patience) != nil {
+		if server.Shutdown(limited) != nil {
 			_ = server.Close()
 		}
 	})

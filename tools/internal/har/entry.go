@@ -78,11 +78,11 @@ type content struct {
 func newEntry(e browser.Exchange, hide hider) entry {
 	t := &e.Timings
 	for _, phase := range []*float64{&t.Blocked, &t.DNS, &t.Connect, &t.SSL, &t.Send, &t.Wait, &t.Receive} {
-		*phase = toMicroseconds(*phase)
+		*phase = roundToMicroseconds(*phase)
 	}
 	return entry{
 		StartedDateTime: e.Started.UTC().Format("2006-01-02T15:04:05.000Z"),
-		Time:            toMicroseconds(t.Total()),
+		Time:            roundToMicroseconds(t.Total()),
 		Request:         newRequest(e, hide),
 		Response:        newResponse(e, hide),
 		Timings:         e.Timings,
@@ -95,7 +95,7 @@ func newEntry(e browser.Exchange, hide hider) entry {
 	}
 }
 
-func toMicroseconds(milliseconds float64) float64 { return math.Round(milliseconds*1000) / 1000 }
+func roundToMicroseconds(milliseconds float64) float64 { return math.Round(milliseconds*1000) / 1000 }
 
 func commentOn(e browser.Exchange) string {
 	switch {

@@ -1,4 +1,4 @@
-// Package inflight follows the requests on a pair of MCP streams, so that one which the client has cancelled gets no
+// Package inflight follows the MCP requests that are under way, so that one which the client has cancelled gets no
 // answer. mcp-go ends such a request's context, but still writes whatever its handler returns.
 package inflight
 

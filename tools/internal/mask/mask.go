@@ -28,8 +28,8 @@ type Masker struct {
 	labels []string
 	// changing holds the secrets that have Codes.
 	changing []Secret
-	// both, if set, does all the work. Then makes such a Masker.
-	both func(string) string
+	// chain is set in a Masker that Then has made, and does all its work.
+	chain func(string) string
 }
 
 // labelGroup matches the labels themselves. They are left alone, so that masking twice changes nothing.
@@ -63,7 +63,7 @@ func (m *Masker) Then(next func(string) string) *Masker {
 	if next == nil {
 		return m
 	}
-	return &Masker{both: func(text string) string { return next(m.Text(text)) }}
+	return &Masker{chain: func(text string) string { return next(m.Text(text)) }}
 }
 
 // Text masks plain text.
@@ -71,8 +71,8 @@ func (m *Masker) Text(text string) string {
 	if m == nil {
 		return text
 	}
-	if m.both != nil {
-		return m.both(text)
+	if m.chain != nil {
+		return m.chain(text)
 	}
 	text = m.pattern.ReplaceAllStringFunc(text, func(match string) string {
 		groups := m.pattern.FindStringSubmatch(match)[1:]

@@ -15,20 +15,21 @@ type Hold struct {
 // IsOn says whether actions have to wait.
 func (h Hold) IsOn() bool { return h.Paused || h.TakenOver }
 
-// brake keeps a session's Hold.
-type brake struct {
+// holdState keeps a session's Hold.
+type holdState struct {
 	mu   sync.Mutex
 	hold Hold
-	// released is nil unless the hold is on, and is closed when that ends. endBusy is set for as long.
+	// released is nil unless the hold is on, and is closed when that ends.
 	released chan struct{}
-	endBusy  func()
+	// endBusy lets the idle timeout run again.
+	endBusy func()
 }
 
 // Hold says whether a person has paused the session or taken it over.
 func (s *Session) Hold() Hold {
-	s.brake.mu.Lock()
-	defer s.brake.mu.Unlock()
-	return s.brake.hold
+	s.held.mu.Lock()
+	defer s.held.mu.Unlock()
+	return s.held.hold
 }
 
 // IsWithPerson says whether a person has paused the session, taken it over, or has it to answer a question.
@@ -43,27 +44,27 @@ func (s *Session) SetPaused(paused bool) {
 
 // changeHold also keeps the idle timeout from closing the browser of an agent that is only waiting.
 func (s *Session) changeHold(change func(*Hold)) {
-	b := &s.brake
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	change(&b.hold)
+	state := &s.held
+	state.mu.Lock()
+	defer state.mu.Unlock()
+	change(&state.hold)
 	switch {
-	case b.hold.IsOn() && b.released == nil:
-		b.released = make(chan struct{})
-		b.endBusy = s.Busy()
-	case !b.hold.IsOn() && b.released != nil:
-		close(b.released)
-		b.released = nil
-		b.endBusy()
+	case state.hold.IsOn() && state.released == nil:
+		state.released = make(chan struct{})
+		state.endBusy = s.Busy()
+	case !state.hold.IsOn() && state.released != nil:
+		close(state.released)
+		state.released = nil
+		state.endBusy()
 	}
 }
 
 // AwaitRelease returns once the session is neither paused nor taken over, or with the cause of ctx's end.
 func (s *Session) AwaitRelease(ctx context.Context) error {
 	for {
-		s.brake.mu.Lock()
-		released := s.brake.released
-		s.brake.mu.Unlock()
+		s.held.mu.Lock()
+		released := s.held.released
+		s.held.mu.Unlock()
 		if released == nil {
 			return nil
 		}

@@ -59,7 +59,7 @@ type Session struct {
 
 	har     *har.Writer
 	idle    idleWatch
-	brake   brake
+	held    holdState
 	notices noticeQueue
 }
 

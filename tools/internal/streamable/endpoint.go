@@ -150,20 +150,20 @@ func (e *Endpoint) serveRequest(w http.ResponseWriter, r *http.Request, m messag
 // dropStaleClients ends their sessions as a client does, which is the only way to have mcp-go forget one.
 func (e *Endpoint) dropStaleClients(initialize *http.Request) {
 	for _, id := range e.clients.stale() {
-		goodbye := initialize.Clone(initialize.Context())
-		goodbye.Method = http.MethodDelete
-		goodbye.Header = http.Header{}
-		goodbye.Header.Set(server.HeaderKeySessionID, id)
-		e.transport.ServeHTTP(unheard{}, goodbye)
+		deletion := initialize.Clone(initialize.Context())
+		deletion.Method = http.MethodDelete
+		deletion.Header = http.Header{}
+		deletion.Header.Set(server.HeaderKeySessionID, id)
+		e.transport.ServeHTTP(discardedResponse{}, deletion)
 	}
 }
 
-// unheard takes a response that nobody reads.
-type unheard struct{}
+// discardedResponse takes a response that nobody reads.
+type discardedResponse struct{}
 
-func (unheard) Header() http.Header            { return http.Header{} }
-func (unheard) Write(data []byte) (int, error) { return len(data), nil }
-func (unheard) WriteHeader(int)                {}
+func (discardedResponse) Header() http.Header            { return http.Header{} }
+func (discardedResponse) Write(data []byte) (int, error) { return len(data), nil }
+func (discardedResponse) WriteHeader(int)                {}
 
 func refuseUnknownClient(w http.ResponseWriter) {
 	refuse(w, http.StatusNotFound, "this Mcp-Session-Id is unknown or has ended. Send initialize again")

@@ -16,7 +16,7 @@ func (c *Call) HandleWithConsent() Reply {
 	// A banner may have come over the target while the action waited for that.
 	wasCovered := reply.Failure != nil && reply.Failure.Code == browser.CodeCovered
 	if wasCovered && reply.Outcome() == browser.NotStarted && c.unlock != nil {
-		if told := c.rejectConsent(); told != nil && told.Status == browser.ConsentRejected {
+		if consent := c.rejectConsent(); consent != nil && consent.Status == browser.ConsentRejected {
 			reply = c.Tool.Handle(c)
 		}
 	}
@@ -27,26 +27,29 @@ func (c *Call) HandleWithConsent() Reply {
 // rejectConsent answers a banner on the call's page, if the session is set to and no person has the browser.
 func (c *Call) rejectConsent() *browser.Consent {
 	isOn := c.Session.Config.Browser.Consent == browser.ConsentReject
-	if !isOn || c.Page == nil || c.Session.IsWithPerson() || c.HoldPage(c.Page) != nil {
+	if !isOn || c.Page == nil || c.Session.IsWithPerson() {
 		return nil
 	}
-	told := c.Page.RejectConsent(c.Ctx)
-	if told != nil {
-		c.consents = append(c.consents, told)
+	if err := c.HoldPage(c.Page); err != nil {
+		return nil
 	}
-	return told
+	consent := c.Page.RejectConsent(c.Ctx)
+	if consent != nil {
+		c.consents = append(c.consents, consent)
+	}
+	return consent
 }
 
 // tellConsent puts the latest banner in the reply's fields. Any other, or one that the reply has no fields for, goes
 // into the notice.
 func (c *Call) tellConsent(reply *Reply) {
-	untold := c.consents
+	unreported := c.consents
 	c.consents = nil
-	if last := len(untold) - 1; last >= 0 && reply.Fields != nil {
-		reply.Fields = append(reply.Fields, Object{"consent": untold[last]})
-		untold = untold[:last]
+	if last := len(unreported) - 1; last >= 0 && reply.Fields != nil {
+		reply.Fields = append(reply.Fields, Object{"consent": unreported[last]})
+		unreported = unreported[:last]
 	}
-	for _, told := range untold {
-		c.Session.Notify("On " + c.Page.ID() + ", a consent banner: " + string(jsontext.Encode(told)) + ".")
+	for _, consent := range unreported {
+		c.Session.Notify("On " + c.Page.ID() + ", a consent banner: " + string(jsontext.Encode(consent)) + ".")
 	}
 }

@@ -29,8 +29,8 @@ const (
 	// changeLock is held by a command while it starts or stops the server.
 	changeLock = "change.lock"
 
-	// patience bounds a wait for a server to start or to end.
-	patience = time.Minute
+	// waitLimit bounds a wait for a server to start or to end.
+	waitLimit = time.Minute
 	// maxSocketPath is the longest address of a socket that every system takes.
 	maxSocketPath = 103
 )
@@ -101,12 +101,12 @@ func (f Folder) withAddress(use func(address string) error) error {
 
 // lock waits for one of the folder's locks. The system releases it when its holder is killed.
 func (f Folder) lock(ctx context.Context, name string) (*flock.Flock, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, waitLimit)
 	defer cancel()
 	lock := flock.New(f.file(name))
 	_, err := lock.TryLockContext(ctx, 5*time.Millisecond)
 	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, fmt.Errorf("another process has held %s for %v. End that process", lock.Path(), patience)
+		return nil, fmt.Errorf("another process has held %s for %v. End that process", lock.Path(), waitLimit)
 	}
 	return lock, err
 }

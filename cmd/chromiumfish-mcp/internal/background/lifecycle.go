@@ -71,7 +71,7 @@ func (f Folder) spawn(ctx context.Context, wanted Record, kind string) error {
 		return err
 	}
 	defer log.Close()
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, waitLimit)
 	defer cancel()
 	cmd := exec.Command(program, wanted.Args...)
 	cmd.Dir = wanted.Dir
@@ -85,9 +85,9 @@ func (f Folder) spawn(ctx context.Context, wanted Record, kind string) error {
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	spare := context.AfterFunc(ctx, func() { _ = cmd.Process.Kill() })
+	cancelKill := context.AfterFunc(ctx, func() { _ = cmd.Process.Kill() })
 	line, _ := bufio.NewReader(output).ReadString('\n')
-	if line == readyLine && spare() {
+	if line == readyLine && cancelKill() {
 		return output.Close()
 	}
 	exit := cmd.Wait()
@@ -188,7 +188,7 @@ func (f Folder) askToStop(ctx context.Context) error {
 	var problem string
 	_, err = fmt.Fprintln(c.conn, stopRequest)
 	if err == nil {
-		err = c.receive(ctx, patience, &problem)
+		err = c.receive(ctx, waitLimit, &problem)
 	}
 	if err != nil {
 		return fmt.Errorf("the background server ended without saying that its browser is closed: %w", err)

@@ -47,8 +47,8 @@ type Service struct {
 	Close func() error
 }
 
-// lifeLock is never released, so that whoever gets it next knows that this process has ended.
-var lifeLock *flock.Flock //nolint:unused // The garbage collector would close a lock that nothing refers to.
+// heldServerLock is never released, so that whoever gets it next knows that this process has ended.
+var heldServerLock *flock.Flock //nolint:unused // The garbage collector would close a lock that nothing holds.
 
 type server struct {
 	Service
@@ -91,7 +91,7 @@ func (f Folder) Serve(ctx context.Context, service Service) error {
 		}
 		workers.Go(func() {
 			defer func() { <-slots }()
-			s.converse(ctx, conn)
+			s.serveConnection(ctx, conn)
 		})
 	}
 	stop()
@@ -101,7 +101,7 @@ func (f Folder) Serve(ctx context.Context, service Service) error {
 }
 
 func (f Folder) listen(ctx context.Context, service Service) (listener *net.UnixListener, err error) {
-	lifeLock, err = f.lock(ctx, serverLock)
+	heldServerLock, err = f.lock(ctx, serverLock)
 	if err != nil {
 		return nil, err
 	}
@@ -145,8 +145,8 @@ func (f Folder) watchSocket(ctx context.Context) {
 	}
 }
 
-// converse answers one connection's requests in turn.
-func (s *server) converse(ctx context.Context, conn net.Conn) {
+// serveConnection answers one connection's requests in turn.
+func (s *server) serveConnection(ctx context.Context, conn net.Conn) {
 	ctx, hangUp := context.WithCancel(ctx)
 	defer hangUp()
 	requests := make(chan string)
@@ -164,7 +164,7 @@ func (s *server) converse(ctx context.Context, conn net.Conn) {
 			err = writeLine(conn, s.Answer(ctx, []byte(request)))
 		case <-ctx.Done():
 			err = ctx.Err()
-		case <-time.After(patience):
+		case <-time.After(waitLimit):
 			err = os.ErrDeadlineExceeded
 		}
 	}
@@ -191,7 +191,7 @@ func (s *server) stopFor(conn net.Conn) {
 	s.stop()
 }
 
-// close runs after the last conversation.
+// close runs after the last connection has been served.
 func (s *server) close() error {
 	err := s.Close()
 	var problem string
