@@ -20,8 +20,8 @@ const (
 	holdLimit = 25 * time.Second
 )
 
-// takePageWhenResumed is takePage once no person holds the call's session. They may begin to while the call waits for the
-// page's turn, and then it gives that up again.
+// takePageWhenResumed is takePage once no person holds the call's session. If one begins to while the call waits for
+// the page's turn, the call gives that up and waits again.
 func (s *Server) takePageWhenResumed(c *toolkit.Call) error {
 	if c.LiveView == nil || !s.isAction(c) {
 		return takePage(c)

@@ -56,7 +56,8 @@ func TestLongReplayComparesWhatAStepLedTo(t *testing.T) {
 	r := newFormRig(t)
 	steps := r.record(plainForm, redirect(303, "/orders/17"))
 	same(t, r.answering(redirect(303, "/orders/9041?token=a1b2"), steps), "")
-	expect.Contains(t, r.answering(html("Nope"+plainForm), steps), "step 3 of 3", "/orders/:number", "came back", "Nope")
+	expect.Contains(t, r.answering(html("Nope"+plainForm), steps),
+		"step 3 of 3", "/orders/:number", "came back", "Nope")
 	expect.Contains(t, r.answering(status(500, text("Oops")), steps), "step 3 of 3", "2xx", "answered 500")
 
 	steps[2]["expect"] = args{"url": "/orders", "status": 200, "text": "thank you", "noText": "Oops", "title": "Order"}

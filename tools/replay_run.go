@@ -262,8 +262,5 @@ func savePicture(ctx context.Context, c *toolkit.Call, page *browser.Page, name 
 	if err != nil {
 		return "", err
 	}
-	return userfile.SaveNew(path, func(file io.Writer) error {
-		_, err := file.Write(shot.Images[0])
-		return err
-	})
+	return userfile.SaveNewBytes(path, shot.Images[0])
 }

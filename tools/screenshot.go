@@ -3,7 +3,6 @@ package tools
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -101,10 +100,7 @@ func saveScreenshot(c *toolkit.Call, in screenshotArguments) (any, error) {
 	saved := savedScreenshot{Note: describeShot(c, shot)}
 	var paths []string
 	for _, image := range shot.Images {
-		written, err := userfile.SaveNew(path, func(file io.Writer) error {
-			_, err := file.Write(image)
-			return err
-		})
+		written, err := userfile.SaveNewBytes(path, image)
 		if err != nil {
 			return nil, browser.Errorf(browser.CodeFailed, "the image could not be saved: %w. Give another saveAs", err)
 		}

@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"io"
 	"net/http"
 	"strings"
 	"time"
@@ -53,8 +52,5 @@ func saveImage(c *toolkit.Call, image []byte) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return userfile.SaveNew(path, func(file io.Writer) error {
-		_, err := file.Write(image)
-		return err
-	})
+	return userfile.SaveNewBytes(path, image)
 }

@@ -2,7 +2,6 @@ package playwright
 
 import (
 	"fmt"
-	"io"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/toolkit"
@@ -36,10 +35,7 @@ func answerOrSave(c *toolkit.Call, to toFile, produce func() (string, error)) (a
 
 // save writes a new file, and returns a line with a link to it.
 func save(path string, content []byte) (string, error) {
-	saved, err := userfile.SaveNew(path, func(file io.Writer) error {
-		_, err := file.Write(content)
-		return err
-	})
+	saved, err := userfile.SaveNewBytes(path, content)
 	if err != nil {
 		failure := browser.Errorf(browser.CodeFailed, "the result could not be saved: %w. Give another filename", err)
 		return "", failure.WithOutcome(browser.Partial)

@@ -68,3 +68,11 @@ func SaveNew(path string, write func(io.Writer) error) (string, error) {
 	}
 	return file.Name(), nil
 }
+
+// SaveNewBytes is SaveNew for content that is whole already.
+func SaveNewBytes(path string, content []byte) (string, error) {
+	return SaveNew(path, func(file io.Writer) error {
+		_, err := file.Write(content)
+		return err
+	})
+}
