@@ -76,6 +76,8 @@ func (o *Options) switches(c *Connection, logs bool) []string {
 		own = append(own, "--ozone-platform=x11", "--mute-audio")
 	} else if !o.Persona.Headed {
 		own = append(own, "--headless=new", "--mute-audio")
+		// Nobody sees the toolbar, whose animations cost time with each load. Those of pages stay as they are.
+		own = append(own, "--animation-duration-scale=0")
 	}
 	if c.Forwarder != nil {
 		own = append(own, proxySwitches(c.Forwarder.URL())...)
