@@ -142,6 +142,12 @@ func (d *Demonstration) addLocked(step PersonStep) {
 	}
 }
 
+// isErrorPageLocked says that no server has answered for the document. Such a visit is no step, so a reload of it or
+// a move back from it has to name its address.
+func (d *document) isErrorPageLocked() bool {
+	return d.failed && (d.request == nil || d.request.Status == 0)
+}
+
 // demonstrationLocked returns the demonstration that follows the page, or nil.
 func (p *Page) demonstrationLocked() *Demonstration {
 	if p.background || p.discarded {

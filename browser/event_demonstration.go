@@ -186,7 +186,7 @@ func (d *Demonstration) onNavigationStarted(f *frame, e frameEvent) {
 	case wasAsked:
 	case strings.HasPrefix(e.NavigationType, "history"), strings.HasPrefix(e.NavigationType, "restore"):
 		page.traversal = &step
-	case strings.HasPrefix(e.NavigationType, "reload"):
+	case strings.HasPrefix(e.NavigationType, "reload") && !f.doc.isErrorPageLocked():
 		step.Tool = "reload"
 		d.addLocked(step)
 	default:
@@ -232,7 +232,9 @@ func (d *Demonstration) onArrived(f *frame) {
 	}
 	step.Tool = "navigate"
 	step.Arguments = map[string]any{"url": f.url}
-	step.complete = d.findDirection
+	if !step.Before.doc.isErrorPageLocked() {
+		step.complete = d.findDirection
+	}
 	d.addLocked(*step)
 }
 

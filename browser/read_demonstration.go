@@ -91,7 +91,7 @@ func (d *Demonstration) Between(p *Page, from, to Moment) Interval {
 	if to.doc != from.doc && to.doc.request != nil {
 		result.Status = to.doc.request.Status
 	}
-	interval.LoadFailed = to.doc != from.doc && to.doc.failed && result.Status == 0
+	interval.LoadFailed = to.doc != from.doc && to.doc.isErrorPageLocked()
 	for _, popup := range d.popups[from.popups:max(from.popups, to.popups)] {
 		result.NewPages = append(result.NewPages, popup.id)
 	}

@@ -293,6 +293,45 @@ func TestLongRecordingNothingLeavesTheFile(t *testing.T) {
 	}
 }
 
+func TestLongRecordFailsWhereItCannotBegin(t *testing.T) {
+	site := browsertest.NewSite(t)
+	site.Handle("/", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+	for said, display := range map[string]string{"did not load": browsertest.Display(t), "display": ""} {
+		path := fileWith(t, "steps.json", olderFile)
+		cmd := toolstest.Command(t, []string{"DISPLAY=" + display, "WAYLAND_DISPLAY="}, "record", path, site.URL)
+		_, log, code := toolstest.Run(t, cmd)
+		if code != 1 || !strings.Contains(log, said) || textIn(path) != olderFile {
+			t.Errorf("exit code %d: %s\nThe file holds %q", code, log, textIn(path))
+		}
+	}
+}
+
+func TestLongRecordWorksThroughTheLiveView(t *testing.T) {
+	site := browsertest.NewSite(t)
+	site.Page("/", `<button style="width:99vw;height:99vh" onclick="note('pressed')">Press</button>`+noteScript)
+	link := filepath.Join(t.TempDir(), "link")
+	r := startRecording(t, site, "--virtual-display", "--live-view=127.0.0.1:0", "--live-view-file", link)
+	viewer := toolstest.Start(t, toolstest.Command(t, nil, "--pace=fast"))
+	viewer.Go(strings.TrimSpace(textIn(link)))
+	await := func(target string) {
+		viewer.OK("wait_for", object{"condition": object{"kind": "element", "target": target}})
+	}
+	// The end of a take-over is not that of the recording.
+	for range 2 {
+		await(`role=button[name="Take over"]`)
+		viewer.Click(`role=button[name="Take over"]`)
+		await("text=You are in control")
+		await("img")
+		viewer.Click("img")
+		r.awaitNote()
+		viewer.Click(`role=button[name="Hand back"]`)
+	}
+	_ = r.cmd.Process.Signal(os.Interrupt)
+	r.wantEnd(0)
+	r.wantTools("navigate click click")
+	r.wantReplay(2)
+}
+
 func TestLongActionsWaitForAPersonInASharedTab(t *testing.T) {
 	site := browsertest.NewSite(t)
 	user := startUsersBrowser(t, "0")

@@ -21,7 +21,8 @@ func TestARecordedSignInReplays(t *testing.T) {
 	site.Page("/", `<form method=post action=/did/login><label>User <input name=user></label>
 <label>Word <input name=word type=password oninput="console.log(value)"></label><button>Sign in</button></form>`)
 	logs := t.TempDir()
-	r := startRecording(t, site, "--caps=debug", "--trace", logs, "--audit-log", filepath.Join(logs, "audit"))
+	r := startRecording(t, site, "--caps=debug", "--trace", logs, "--audit-log", filepath.Join(logs, "audit"),
+		"--har", filepath.Join(logs, "all.har"))
 	p := r.person
 	if p.page.MustEval(`() => 'reportStep' in window || 'reportInput' in window || 'isRecording' in window`).Bool() {
 		t.Error("the page can see the recorder")

@@ -45,6 +45,8 @@ type recorder struct {
 	// taught holds the steps that a person has made. While they do, a withdrawn one leaves a nil in steps.
 	taught []*taughtStep
 	typed  typedSecrets
+	// hasBegun says that the file is ours. An older one stays in place until there is a step to write.
+	hasBegun bool
 	// failure is why the latest write failed, or nil.
 	failure error
 }
@@ -219,6 +221,13 @@ func (r *recorder) encode(step RecordedStep) []byte {
 }
 
 func (r *recorder) writeLocked() {
+	if !r.hasBegun && countSteps(r.steps) == 0 {
+		return
+	}
+	if !r.hasBegun {
+		r.keepEarlierFile()
+		r.hasBegun = true
+	}
 	var text bytes.Buffer
 	_ = json.Indent(&text, r.conceal().JSON(jsontext.Encode(r.head)), "", "  ")
 	text.Truncate(text.Len() - len("\n}"))

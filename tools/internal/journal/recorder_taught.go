@@ -79,8 +79,10 @@ func (r *recorder) encodeTaughtLocked(step *taughtStep) {
 	step.isStale = false
 	r.size -= len(r.steps[step.place])
 	r.steps[step.place] = nil
-	// A key that may be a part of a password is not written until it is known to be a shortcut.
-	if step.isDropped || (step.Tentative && step.seen == nil) {
+	// A key that may be a part of a password is not written until it is known to be a shortcut, nor a first address
+	// until it has loaded.
+	isUnsure := step.Tentative || (!r.hasBegun && step.Arguments["url"] != nil)
+	if step.isDropped || (isUnsure && step.seen == nil) {
 		return
 	}
 	arguments := r.typed.conceal(step, maps.Clone(step.Arguments))
@@ -136,7 +138,5 @@ func (r *recorder) noteGap(gap string) {
 	gap = r.conceal().Text(fmt.Sprintf("after step %d: %s", countSteps(r.steps), gap))
 	r.head.NotRecorded = addOnce(r.head.NotRecorded, gap)
 	r.warn("Not recorded, " + gap + ".")
-	if len(r.steps) > 0 {
-		r.writeLocked()
-	}
+	r.writeLocked()
 }
