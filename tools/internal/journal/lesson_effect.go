@@ -7,7 +7,6 @@ import (
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/effect"
-	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/mask"
 )
 
 // settle concludes the latest step if its page has gone quiet.
@@ -53,7 +52,7 @@ func (l *Lesson) conclude(step *taughtStep, end browser.Moment) {
 	case interval.LoadFailed && (step.Tool == "navigate" || step.Tool == "open_page"):
 		step.isDropped = true
 		l.recorder.put(step)
-		l.recorder.warn("The visit to " + mask.BareURL(end.URL) + " is not recorded, since the page did not load.")
+		l.recorder.warn("A visit is not recorded, since its page did not load.")
 	case end.Closed && (!seen.Navigated || l.person.IsPopup(step.Page)):
 		// The page has closed before the step's effect was known.
 		step.ledTo = nil
