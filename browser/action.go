@@ -141,8 +141,8 @@ func (a *action) finish(ctx context.Context, err error) (Result, error) {
 	if lostContact(ctx, err) {
 		return Result{}, fault.From(err, Unknown)
 	}
-	if err == nil && locked(a.page.b, a.page.hasLeftSharingLocked) {
-		return locked(a.page.b, a.reportLeavingLocked), nil
+	if locked(a.page.b, a.page.hasLeftSharingLocked) {
+		return a.finishUnshared(err)
 	}
 	result := a.report(ctx)
 	// That the input never arrived explains any other failure.

@@ -83,14 +83,16 @@ func (p *Page) distinctSessionsLocked() []wire.Session {
 	return sessions
 }
 
-// reportLeavingLocked is the result of an action that took a user's tab to an address which is not shared. It says
-// nothing of what is there.
-func (a *action) reportLeavingLocked() Result {
-	note := fault.Textf("That took the user's tab to an address which --share-tab does not share, so it can't be "+
-		"read or used. %s opens a page of your own.", fault.Tool("open_page"))
-	result := a.concludeLocked()
+// finishUnshared is finish for an action that took a user's tab to an address which is not shared. It says nothing of
+// what is there. That is why it replaces err, which may quote the page.
+func (a *action) finishUnshared(err error) (Result, error) {
+	result := locked(a.page.b, a.concludeLocked)
 	result.Dialog = nil
-	result.note = note
-	result.Note = note.String()
-	return result
+	if err != nil {
+		return Result{}, withAftermath(errUnshared.WithOutcome(Partial), result)
+	}
+	result.note = fault.Textf("That took the user's tab to an address which --share-tab does not share, so it "+
+		"can't be read or used. %s opens a page of your own.", fault.Tool("open_page"))
+	result.Note = result.note.String()
+	return result, nil
 }

@@ -36,6 +36,15 @@ func TestLongAttach(t *testing.T) {
 		}
 	})
 
+	t.Run("a form that fails after it has left the shared addresses", func(t *testing.T) {
+		s.site.Page("/shared/form", `<select onchange="location = '/private'"><option>a<option>b</select>`)
+		s.shared.visit(s.app + "/shared/form")
+		c := s.serve(t, s.user.address())
+		fields := []object{{"target": "select", "value": "b"}, {"target": "input", "value": "x"}}
+		c.Fails("fill_form", object{"fields": fields}, "page_closed", "partial").Has("/private").Lacks("Balance")
+		s.shared.visit(home)
+	})
+
 	t.Run("the last tab", func(t *testing.T) {
 		c := s.serve(t, s.user.address())
 		c.Go(s.app + "/own")
