@@ -72,6 +72,19 @@ type firstMatch struct {
 
 // find is locate for a caller that confirms the element itself, along with its own calls.
 func (p *Page) find(ctx context.Context, t Target, wait time.Duration) (element, error) {
+	return p.resolve(ctx, t, wait, p.noteAmbiguity)
+}
+
+// findWithoutTurn is find for a caller that does not have the page's turn. Any running action is another call's, and
+// so is told nothing.
+func (p *Page) findWithoutTurn(ctx context.Context, t Target) (element, error) {
+	return p.resolve(ctx, t, 0, func(ambiguity) {})
+}
+
+// resolve looks a target up, and calls onAmbiguity if its selector has several matches.
+func (p *Page) resolve(
+	ctx context.Context, t Target, wait time.Duration, onAmbiguity func(ambiguity),
+) (element, error) {
 	if number, isRef := parseRef(t.Selector); isRef {
 		return p.elementOf(number, t.FrameID)
 	}
@@ -96,7 +109,7 @@ func (p *Page) find(ctx context.Context, t Target, wait time.Duration) (element,
 				t.Selector, fault.Argument("frameId"))
 		}
 		if first.Count > 1 {
-			p.noteAmbiguity(ambiguity{selector: t.Selector, matches: first.Count, taken: first.Taken})
+			onAmbiguity(ambiguity{selector: t.Selector, matches: first.Count, taken: first.Taken})
 		}
 		return nil
 	}

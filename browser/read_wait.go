@@ -226,7 +226,7 @@ func (p *Page) elementIs(ctx context.Context, t Target, state string) (bool, err
 
 // visibleBoxOf returns the box of a selector's first match within its frame, or nil if that is hidden.
 func (p *Page) visibleBoxOf(ctx context.Context, t Target) (*Box, error) {
-	e, err := p.locate(ctx, t, 0)
+	e, err := p.findWithoutTurn(ctx, t)
 	if err != nil {
 		return nil, err
 	}

@@ -144,7 +144,7 @@ func (p *Page) PointAt(t Target) {
 	p.b.spawn(func() {
 		ctx, cancel := context.WithTimeout(p.b.life, pointingLimit)
 		defer cancel()
-		if e, err := p.find(ctx, t, 0); err == nil {
+		if e, err := p.findWithoutTurn(ctx, t); err == nil {
 			e.point()
 		}
 	}, nil)
