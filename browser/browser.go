@@ -64,6 +64,8 @@ type startup struct {
 	// waiting counts the calls that wait for it, and postponed says that one has been told to call again.
 	waiting   int
 	postponed bool
+	// connected says that a browser is there, and is being set up.
+	connected bool
 }
 
 // spawn runs work on a goroutine that Close waits for. If work panics, the next result says so, and undo, which

@@ -49,6 +49,7 @@ func (b *Browser) launch(ctx context.Context, progress download.Progress) (*inst
 	var in *instance
 	hooks := launch.Hooks{
 		NewClient: func(connection *launch.Connection) launch.Client {
+			b.update(func() { b.starting.connected = true })
 			in = newInstance(b, connection)
 			return launchClient{in: in, first: b.latest == nil}
 		},

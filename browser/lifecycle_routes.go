@@ -46,7 +46,10 @@ func (b *Browser) RemoveRoutes(ctx context.Context, pattern string) ([]RouteInfo
 // applyRoutes tells a running browser of a change, even if the call is cancelled. Any other reads the routes as it
 // starts.
 func (b *Browser) applyRoutes(ctx context.Context) error {
-	// This waits for a start that is under way, which may have read the routes already.
+	if !locked(b, b.isConnectedLocked) {
+		return nil
+	}
+	// This waits for a browser that is being set up, which may have read the routes already.
 	b.lifecycle.Lock()
 	defer b.lifecycle.Unlock()
 	in := locked(b, func() *instance { return b.running })
@@ -71,6 +74,11 @@ func (b *Browser) applyRoutes(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// isConnectedLocked says whether a browser runs or is being set up, as opposed to being downloaded or not wanted yet.
+func (b *Browser) isConnectedLocked() bool {
+	return b.running != nil || (b.starting != nil && b.starting.connected)
 }
 
 // partly marks the failure of a change that the table has, and the browser may not.

@@ -58,3 +58,27 @@ func TestACallIsToldToCallAgainAndThenHearsWhyTheDownloadFailed(t *testing.T) {
 		t.Errorf("the failure was not reported once, in place of a new download: %+v", b.Status())
 	}
 }
+
+func TestARouteIsAddedWithoutWaitingForTheDownload(t *testing.T) {
+	t.Parallel()
+	mirror := browsertest.NewSite(t)
+	mirror.Handle("*", func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.WriteString(w, strings.Repeat("0", 64))
+		if !strings.HasSuffix(r.URL.Path, ".sha256") {
+			w.(http.Flusher).Flush()
+			<-r.Context().Done()
+		}
+	})
+	b := New(Config{Source: download.Source{Mirror: mirror.URL, CacheDir: t.TempDir()}})
+	defer b.Close()
+	_, err := b.Open(WithStartupLimit(t.Context(), time.Millisecond))
+	expect.Error(t, err, "call again")
+	browsertest.Eventually(t, "the download to begin", func() bool { return b.Status().Download != nil })
+
+	if _, err := b.AddRoute(t.Context(), Route{Pattern: "*/ads/*", Abort: true}); err != nil {
+		t.Fatal(err)
+	}
+	if status := b.Status(); status.Download == nil || len(b.Routes()) != 1 {
+		t.Errorf("the routes are %v, and the status is %+v", b.Routes(), status)
+	}
+}
