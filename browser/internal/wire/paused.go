@@ -18,12 +18,15 @@ func isLongPausedRequest(start []byte) bool {
 	return len(start) >= pausedHead && bytes.HasPrefix(start, []byte(pausedStart))
 }
 
-// keepTail appends to a buffer of which only the last pausedTail bytes count.
-func keepTail(tail, chunk []byte) []byte {
-	if len(tail) > 2*pausedTail {
-		tail = append(tail[:0], tail[len(tail)-pausedTail:]...)
+// tailBuffer keeps at least the last pausedTail bytes that were written to it.
+type tailBuffer []byte
+
+func (t *tailBuffer) Write(chunk []byte) (int, error) {
+	if len(*t) > 2*pausedTail {
+		*t = slices.Delete(*t, 0, len(*t)-pausedTail)
 	}
-	return append(tail, chunk...)
+	*t = append(*t, chunk...)
+	return len(chunk), nil
 }
 
 // withoutBody joins the ends of a paused request's event. It returns nil if they lack the fields around the body.

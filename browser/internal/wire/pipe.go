@@ -78,10 +78,10 @@ func (p *Pipe) next() (message []byte, fits bool, err error) {
 
 // finishPausedRequest reads the rest of a paused request's event, and returns that without the request's body.
 func (p *Pipe) finishPausedRequest(head []byte) (message []byte, fits bool, err error) {
-	var tail []byte
+	var tail tailBuffer
 	for {
 		chunk, err := p.reader.ReadSlice(0)
-		tail = keepTail(tail, chunk)
+		_, _ = tail.Write(chunk)
 		if errors.Is(err, bufio.ErrBufferFull) {
 			continue
 		}

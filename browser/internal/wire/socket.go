@@ -39,8 +39,15 @@ func (s *Socket) Read() ([]byte, error) {
 		if err != nil || int64(len(message)) <= s.limit {
 			return message, err
 		}
-		if _, err := io.Copy(io.Discard, reader); err != nil {
+		var rest tailBuffer
+		if _, err := io.Copy(&rest, reader); err != nil {
 			return nil, err
+		}
+		if !isLongPausedRequest(message) {
+			continue
+		}
+		if short := withoutBody(message, rest); short != nil {
+			return short, nil
 		}
 	}
 }
