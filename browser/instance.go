@@ -48,7 +48,9 @@ type instance struct {
 	frames      map[string]*frame
 	// answeredAuth holds the requests that were given a login, so that a wrong one is not sent again.
 	answeredAuth []string
-	origins      []string
+	// origins holds the latest origins that may have storage, and forgotOrigins says that there were more.
+	origins       []string
+	forgotOrigins bool
 	// quietHosts holds the hosts on which a background tab has waited for a consent banner in vain.
 	quietHosts []string
 	// seeds holds the loaded sessionStorage of the origins that no listed page has shown since.

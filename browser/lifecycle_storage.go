@@ -86,6 +86,7 @@ func (b *Browser) StateWith(ctx context.Context, o StateOptions) (state StorageS
 	if err != nil {
 		return state, err
 	}
+	state = locked(b, in.emptyStateLocked)
 	state.Cookies, err = in.cookies(ctx)
 	if err != nil {
 		return state, err
@@ -93,10 +94,6 @@ func (b *Browser) StateWith(ctx context.Context, o StateOptions) (state StorageS
 	for i := range state.Cookies {
 		// Playwright requires the field, and this is how Chromium treats a cookie without it.
 		state.Cookies[i].SameSite = cmp.Or(state.Cookies[i].SameSite, "Lax")
-	}
-	state.Origins = []originState{}
-	for _, origin := range locked(b, in.reachableOriginsLocked) {
-		state.Origins = append(state.Origins, originState{Origin: origin})
 	}
 	databases := databaseReader{state: &state}
 	err = in.inOrigins(ctx, state.Origins, func(d *document, origin *originState) error {

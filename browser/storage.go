@@ -107,8 +107,22 @@ func (s *StorageState) checkOrigin(origin originState) error {
 // noteOriginLocked remembers where there may be storage.
 func (in *instance) noteOriginLocked(address string) {
 	if origin := webOrigin(address); origin != "" && !slices.Contains(in.origins, origin) {
+		in.forgotOrigins = len(in.origins) == maxOrigins
 		in.origins = bounded(in.origins, maxOrigins, origin)
 	}
+}
+
+// emptyStateLocked returns a state with an empty entry for each origin whose storage can be saved.
+func (in *instance) emptyStateLocked() StorageState {
+	state := StorageState{Origins: []originState{}}
+	for _, origin := range in.reachableOriginsLocked() {
+		state.Origins = append(state.Origins, originState{Origin: origin})
+	}
+	if in.forgotOrigins {
+		state.noteNotCarried("earlier sites",
+			fmt.Sprintf("their localStorage and IndexedDB, as only the latest %d sites are remembered", maxOrigins))
+	}
+	return state
 }
 
 // webOrigin returns the origin of an http or https address as the browser writes it, and "" for any other.
