@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"net/url"
@@ -116,10 +117,7 @@ func (r *refusal) run(ctx context.Context) (reason string) {
 	for presses := 0; presses < maxConsentPresses && !hasPassed(deadline); presses++ {
 		panel, step, reason := r.next()
 		if reason != "" {
-			if stayed != "" {
-				return stayed
-			}
-			return reason
+			return cmp.Or(stayed, reason)
 		}
 		r.plan.Note(step)
 		before := r.open
@@ -206,7 +204,7 @@ func leadsAway(from, to string) bool {
 func (r *refusal) awaitEffect(ctx context.Context, step consent.Step) (isGone bool, err error) {
 	err = poll(ctx, consentWait, func() (bool, error) {
 		isSure, err := r.look(ctx)
-		if isPassing(err) {
+		if isTransient(err) {
 			return false, nil
 		}
 		_, following, reason := r.next()

@@ -141,7 +141,7 @@ func (p consentPanel) setAside() {
 	p.doc.consent.setAside = bounded(p.doc.consent.setAside, maxConsentFrames, p.Node)
 }
 
-// isPassing says whether err is only a sign that the page is between two states.
-func isPassing(err error) bool {
+// isTransient says whether err is only a sign that the page is between two states.
+func isTransient(err error) bool {
 	return errors.Is(err, errDocumentGone) || fault.HasCode(err, fault.PageChanged, fault.StaleRef)
 }

@@ -85,7 +85,7 @@ func (a *action) report(ctx context.Context) Result {
 	if result.Title == "" && !result.PageClosed && !a.hasTitle {
 		result.Title = p.Info(ctx).Title
 	}
-	if p.in.config.ProfileDir != "" && !p.background {
+	if p.in.config.ProfileDir != "" && !locked(p.b, func() bool { return p.background }) {
 		p.in.saveSessionCookies(ctx)
 	}
 	return result

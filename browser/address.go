@@ -15,6 +15,11 @@ func keptURL(address string) string { return Clip(userInfo.ReplaceAllString(addr
 
 func withoutQuery(address string) string { return clip.Query(address) }
 
+func withoutFragment(address string) string {
+	before, _, _ := strings.Cut(address, "#")
+	return before
+}
+
 // hostOf returns the host and any port of a URL as the browser writes it.
 func hostOf(address string) string {
 	scheme, rest, _ := strings.Cut(address, "://")
@@ -23,6 +28,15 @@ func hostOf(address string) string {
 		return parsed.Host
 	}
 	return scheme + ":"
+}
+
+// hostName returns an address's host without the port.
+func hostName(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	return strings.ToLower(parsed.Hostname())
 }
 
 // hostPort returns a URL's host with its port, written out.

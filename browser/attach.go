@@ -77,12 +77,12 @@ func (c *Config) shares(address string) bool {
 	}
 	isWeb := strings.HasPrefix(address, "http://") || strings.HasPrefix(address, "https://")
 	matches := func(pattern *regexp.Regexp) bool { return pattern.MatchString(address) }
-	return isWeb && slices.ContainsFunc(c.Attach.shared, matches) && (c.Hosts.Empty() || c.Hosts.AllowsRaw(address))
+	return isWeb && slices.ContainsFunc(c.Attach.shared, matches) && !c.forbids(address)
 }
 
 // guardsRequests says whether some request may have to be stopped, or given a header or a login.
 func (c *Config) guardsRequests() bool {
-	mayStop := !c.Hosts.Empty() || c.NoSubmit || len(c.Block) > 0 || c.OffLimits != nil
+	mayStop := c.guardsNavigations() || len(c.Block) > 0 || c.OffLimits != nil
 	return mayStop || len(c.Headers) > 0 || len(c.Logins) > 0
 }
 

@@ -2,7 +2,6 @@ package browser
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -30,17 +29,7 @@ func (in *instance) reachableOriginsLocked() []string {
 			origins = append(origins, origin)
 		}
 	}
-	hosts := in.config.Hosts
-	return slices.DeleteFunc(origins, func(origin string) bool { return !hosts.Empty() && !hosts.AllowsRaw(origin) })
-}
-
-// hostName returns an address's host without the port.
-func hostName(address string) string {
-	parsed, err := url.Parse(address)
-	if err != nil {
-		return ""
-	}
-	return strings.ToLower(parsed.Hostname())
+	return slices.DeleteFunc(origins, in.config.forbids)
 }
 
 // belongsTo says whether a page of one of the origins gets the cookie.

@@ -53,8 +53,8 @@ func onRequestPaused(in *instance, p *Page, event wire.Event) {
 	in.onPaused(e)
 }
 
-// onChallenge does the same for a request that needs a login.
-func onChallenge(in *instance, p *Page, event wire.Event) {
+// onLoginAsked notes which session has paused a request that needs a login.
+func onLoginAsked(in *instance, p *Page, event wire.Event) {
 	if e, ok := decodeEvent[authEvent](event); ok {
 		e.session = in.conn.Session(event.SessionID)
 		in.onAuthRequired(p, e)
@@ -77,7 +77,7 @@ var eventHandlers = map[string]eventHandler{
 	"Target.attachedToTarget":   (*instance).onAttached,
 	"Target.detachedFromTarget": onBrowser((*instance).onDetached),
 	"Fetch.requestPaused":       onRequestPaused,
-	"Fetch.authRequired":        onChallenge,
+	"Fetch.authRequired":        onLoginAsked,
 	"Browser.downloadWillBegin": onBrowser((*instance).onDownloadBegin),
 	"Browser.downloadProgress":  onBrowser((*instance).onDownloadProgress),
 

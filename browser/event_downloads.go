@@ -11,6 +11,7 @@ import (
 	"github.com/natefinch/atomic"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/guard"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
 )
 
 func (in *instance) onDownloadBegin(e struct{ FrameID, GUID, URL, SuggestedFilename string }) {
@@ -119,4 +120,41 @@ func moveFile(from, to string) error {
 		return err
 	}
 	return os.Remove(from)
+}
+
+// onPageDownloadBegin follows a download in a page of an attached browser, which saves the file where it always does.
+func (p *Page) onPageDownloadBegin(_ wire.Session, e struct{ GUID, URL, SuggestedFilename string }) {
+	if !p.in.isAttached() || p.isUsersTurnLocked() {
+		return
+	}
+	if withoutFragment(e.URL) == p.takenDownload {
+		// The browser takes the request that we have aborted for a download that failed.
+		p.takenDownload = ""
+		return
+	}
+	d := &Download{Name: Clip(e.SuggestedFilename, 200), State: inProgress, guid: e.GUID}
+	p.b.addDownloadLocked(p, d)
+	if p.supervision != nil {
+		p.in.refuseDownloadLocked(p.supervision, d, e.URL)
+	}
+}
+
+func (p *Page) onPageDownloadProgress(_ wire.Session, e downloadProgressEvent) {
+	if p.in.isAttached() {
+		p.in.onDownloadProgress(e)
+	}
+}
+
+// loseDownloadsLocked marks the unfinished downloads of a page that is gone. An attached browser goes on with them,
+// but has only the page to tell of their end.
+func (p *Page) loseDownloadsLocked() {
+	if !p.in.isAttached() {
+		return
+	}
+	for _, d := range p.b.downloads {
+		if d.pageID == p.main.cdpID && d.State == inProgress && d.ending == "" {
+			d.State = downloadHandedOver
+			d.Note = "The attached browser saves it in its own download folder. Its tab is gone, so its end is unknown."
+		}
+	}
 }

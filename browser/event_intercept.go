@@ -21,7 +21,7 @@ func (in *instance) interception(allDocuments bool) proto.Request {
 	c := in.config
 	patterns := []wire.Params{{"resourceType": "Document", "requestStage": "Response"}}
 	// Only a paused request's challenge reaches us. The browser keeps the forwarder's login for all other requests.
-	if allDocuments || c.NoSubmit || !c.Hosts.Empty() || c.answersChallenges() {
+	if allDocuments || c.guardsNavigations() || c.hasAnyLogin() {
 		patterns = append(patterns, wire.Params{"resourceType": "Document"})
 	}
 	for _, kind := range c.Block {
@@ -36,13 +36,13 @@ func (in *instance) interception(allDocuments bool) proto.Request {
 	patterns = append(patterns, in.routePatterns()...)
 	if len(c.Logins) > 0 {
 		patterns = append(patterns, wire.Params{"urlPattern": "*"})
-	} else if c.answersChallenges() {
+	} else if c.hasAnyLogin() {
 		// A site on the forwarder's own address can make the browser forget that login, by Clear-Site-Data.
 		patterns = append(patterns, wire.Params{"urlPattern": "http*://127.0.0.1*"})
 	}
 	return wire.Command{
 		Method: "Fetch.enable",
-		Params: wire.Params{"patterns": patterns, "handleAuthRequests": c.answersChallenges() || in.isAttached()},
+		Params: wire.Params{"patterns": patterns, "handleAuthRequests": c.hasAnyLogin() || in.isAttached()},
 	}
 }
 
@@ -96,10 +96,9 @@ func (in *instance) abort(e pausedRequest) {
 
 // onPaused decides on a paused request, or has that done off the reader if it needs more than the state.
 func (in *instance) onPaused(e pausedRequest) {
-	c := in.config
 	f := in.frames[e.FrameID]
 	inMainFrame := f != nil && f.parent == nil
-	forbidden := !c.Hosts.Empty() && !c.Hosts.AllowsRaw(e.Request.URL)
+	forbidden := in.config.forbids(e.Request.URL)
 	switch {
 	case in.isOffLimits(e):
 		in.stopOffLimitsLocked(f, e)
@@ -199,8 +198,7 @@ func (p *Page) evictIfForbiddenLocked() {
 		p.reviewSharingLocked()
 		return
 	}
-	hosts := p.in.config.Hosts
-	if !hosts.Empty() && !p.servesBlank && strings.HasPrefix(p.main.url, "http") && !hosts.AllowsRaw(p.main.url) {
+	if !p.servesBlank && strings.HasPrefix(p.main.url, "http") && p.in.config.forbids(p.main.url) {
 		p.noteBlockedNavigationLocked(p.main.url)
 		p.session.Post(proto.PageNavigate{URL: "about:blank"})
 	}

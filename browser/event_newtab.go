@@ -1,7 +1,6 @@
 package browser
 
 import (
-	"strings"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -26,15 +25,10 @@ func (in *instance) clickerLocked(address string) *Page {
 	return nil
 }
 
-func withoutFragment(address string) string {
-	before, _, _ := strings.Cut(address, "#")
-	return before
-}
-
 // screenNewTabs has an attached browser show us every request for a document, until the returned function is called.
 // It is for the time of an action alone, since the requests of the user's tabs then pass through us too.
 func (in *instance) screenNewTabs() (end func()) {
-	if !in.isAttached() || (in.config.Hosts.Empty() && !in.config.NoSubmit) {
+	if !in.isAttached() || !in.config.guardsNavigations() {
 		return func() {}
 	}
 	in.b.update(func() {

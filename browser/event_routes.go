@@ -22,10 +22,9 @@ func (in *instance) routePatterns() (patterns []wire.Params) {
 
 // routeSetup keeps the memory cache and service workers from answering a request before a route has seen it.
 func (in *instance) routeSetup(hasRoutes bool) []proto.Request {
-	c := in.config
 	return []proto.Request{
 		proto.NetworkSetCacheDisabled{CacheDisabled: hasRoutes},
-		proto.NetworkSetBypassServiceWorker{Bypass: hasRoutes || !c.Hosts.Empty() || c.NoSubmit},
+		proto.NetworkSetBypassServiceWorker{Bypass: hasRoutes || in.config.guardsNavigations()},
 	}
 }
 

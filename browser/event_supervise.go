@@ -131,8 +131,8 @@ func (in *instance) readResponse(ctx context.Context, e pausedRequest) ([]byte, 
 	if promised > limit {
 		return nil, tooLarge
 	}
-	tooSlow := fault.Errorf(fault.Limit, "the file did not arrive within %v", captureTimeout)
-	ctx, cancel := context.WithTimeoutCause(ctx, captureTimeout, tooSlow)
+	tooSlow := fault.Errorf(fault.Limit, "the file did not arrive within %v", fileTimeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, fileTimeout, tooSlow)
 	defer cancel()
 	var taken struct{ Stream string }
 	take := proto.FetchTakeResponseBodyAsStream{RequestID: proto.FetchRequestID(e.RequestID)}

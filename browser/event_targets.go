@@ -92,7 +92,7 @@ func (in *instance) documentSetup() []proto.Request {
 		proto.PageEnable{}, proto.PageSetLifecycleEventsEnabled{Enabled: true},
 		enableNetwork(),
 	}
-	if !c.Hosts.Empty() || c.NoSubmit {
+	if c.guardsNavigations() {
 		// A navigation that a service worker answers is never shown to the guard.
 		commands = append(commands, proto.NetworkSetBypassServiceWorker{Bypass: true})
 	}
@@ -172,11 +172,7 @@ func (in *instance) successorLocked(closed *Page) *Page {
 	if !closed.discarded && slices.Contains(in.listedLocked(), closed.opener) {
 		return closed.opener
 	}
-	open := in.ownListedLocked()
-	if len(open) == 0 {
-		return nil
-	}
-	return open[len(open)-1]
+	return in.newestOwnLocked()
 }
 
 func (p *Page) onCrashed(session wire.Session, _ struct{}) {

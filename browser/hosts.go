@@ -41,6 +41,12 @@ func (c *Config) blockedError(host string) *Error {
 		"Ask the user to add it with --allowed-host", host, strings.Join(c.Hosts.Entries(), ", "))
 }
 
+// forbids says whether there is an allowlist, and a URL that the browser reports is not on it.
+func (c *Config) forbids(address string) bool { return !c.Hosts.Empty() && !c.Hosts.AllowsRaw(address) }
+
+// guardsNavigations says whether each request for a document has to be checked.
+func (c *Config) guardsNavigations() bool { return !c.Hosts.Empty() || c.NoSubmit }
+
 const maxBlockedHosts = 200
 
 func addHost(hosts []string, host string) []string {

@@ -75,9 +75,8 @@ func (b *Browser) StartAhead() {
 	b.spawn(func() {
 		<-starting.done
 		// A call that is already waiting opens its own page.
-		b.mu.Lock()
-		in, isUnused := b.running, b.standby
-		b.mu.Unlock()
+		in := locked(b, func() *instance { return b.running })
+		isUnused := locked(b, func() bool { return b.standby })
 		if in != nil && isUnused {
 			_, _ = in.open(b.life, placeholderPage)
 		}

@@ -48,8 +48,8 @@ func (c *Config) loginAdvice(address string) string {
 		hostOf(address))
 }
 
-// answersChallenges says whether the browser has a login to give, to a site or to the forwarder.
-func (c *Config) answersChallenges() bool {
+// hasAnyLogin says whether the browser has a login to give, to a site or to the forwarder.
+func (c *Config) hasAnyLogin() bool {
 	return len(c.Logins) > 0 || c.Proxy != nil || c.StrictHosts
 }
 

@@ -45,6 +45,11 @@ func (in *instance) currentLocked() *Page {
 	if in.current == nil || !in.current.discarded {
 		return in.current
 	}
+	return in.newestOwnLocked()
+}
+
+// newestOwnLocked returns the newest listed page that is not the user's, or nil.
+func (in *instance) newestOwnLocked() *Page {
 	open := in.ownListedLocked()
 	if len(open) == 0 {
 		return nil

@@ -41,9 +41,10 @@ func (p *Page) AwaitSign(ctx context.Context, r Recipe) error {
 	if r.WaitFor == "" {
 		return nil
 	}
-	_, notTime := strconv.Atoi(r.WaitFor)
+	_, err := strconv.Atoi(r.WaitFor)
+	isSelector := err != nil
 	list := listFrame{page: p, frameID: r.FrameID}
-	return extract.AwaitList(ctx, list, r.WaitFor, func() (bool, error) { return notTime != nil, nil })
+	return extract.AwaitList(ctx, list, r.WaitFor, func() (bool, error) { return isSelector, nil })
 }
 
 // ExtractOne reads a recipe's fields from the whole page, as one row.
@@ -74,7 +75,8 @@ func (p *Page) RunStep(ctx context.Context, step func()) error {
 
 // drawAtFullRate restores a background page's minimized window, which draws one frame a second.
 func (p *Page) drawAtFullRate(ctx context.Context) error {
-	if !p.background || p.b.config.Persona.Headed {
+	isBackground := locked(p.b, func() bool { return p.background })
+	if !isBackground || p.b.config.Persona.Headed {
 		return nil
 	}
 	return p.setWindow(ctx, wire.Params{"windowState": "normal"})

@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	captureTimeout = 5 * time.Minute
+	// fileTimeout is how long a file that we take from the browser gets to arrive.
+	fileTimeout = 5 * time.Minute
 	// maxShownPDF is the largest PDF that is shown as well as saved, since showing it passes it through memory.
 	maxShownPDF = 32 << 20
 )
@@ -74,13 +75,13 @@ func (in *instance) onDocumentResponse(f *frame, e pausedRequest) {
 		f.page.takenDownload = e.Request.URL
 	}
 	show := !f.page.savesAll && !isDownload
-	in.b.spawn(func() { f.page.captureResponse(e, show) }, func() { in.abort(e) })
+	in.b.spawn(func() { f.page.saveResponse(e, show) }, func() { in.abort(e) })
 }
 
-// captureResponse saves a paused response's body. With show it then hands the body to the page.
-func (p *Page) captureResponse(e pausedRequest, show bool) {
+// saveResponse saves a paused response's body. With show it then hands the body to the page.
+func (p *Page) saveResponse(e pausedRequest, show bool) {
 	in := p.in
-	ctx, cancel := context.WithTimeout(p.b.life, captureTimeout)
+	ctx, cancel := context.WithTimeout(p.b.life, fileTimeout)
 	defer cancel()
 	ctx, stop := p.b.until(ctx, func() error {
 		if p.abandoned {
