@@ -2,7 +2,7 @@
 // server that speaks CDP.
 //
 // A Browser is safe for concurrent use. Calls on one Page take turns through Page.Lock; different pages proceed at
-// once.
+// once. WaitFor, Observe, Watch, Close and a person's Control take no turn.
 //
 // # Layers
 //
@@ -25,12 +25,14 @@
 //
 // Only event handlers write what the browser reports: which pages and frames exist, their addresses, load states,
 // requests and dialogs. Calls write their own bookkeeping, such as refs, the current page and the navigation that
-// they are about to ask for. Handlers run on the goroutine that reads the pipe, so the state is never older than a
-// reply, and a handler that waited for a reply would wait for ever.
+// they are about to ask for. The one exception is learnFrames, which asks for the frames that a tab had before we
+// attached to it. Handlers run on the goroutine that reads the connection, so the state is never older than a reply,
+// and a handler that waited for a reply would wait for ever.
 //
 // The holder of the mutex may Post a command. It must not wait for a reply, touch a file or call slog. It logs through
 // internal/asynclog, and hands other work to Browser.spawn. Locks are taken in this order: a page's turn,
-// Browser.lifecycle, instance.opening, instance.cookieJar or instance.intercepting, document.installing, Browser.mu.
+// Browser.lifecycle, instance.opening, instance.cookieJar or instance.intercepting, document.installing, Browser.mu,
+// and last the route table's own.
 //
 // # Panics
 //
@@ -42,6 +44,9 @@
 //
 //   - An instance is one run of the browser. A Browser starts a new one after the last has exited.
 //   - An attached browser is one that the user runs. A shared page is a tab of theirs that calls may use.
+//   - A listed page has an id, and callers see it. A background page has none. The placeholder is a blank background
+//     page that keeps the window open.
+//   - A session is CDP's channel to one target: a tab, a frame in another process, or a worker.
 //   - A document is one load of a frame. The page script runs in each, in a world that the page can't see.
 //   - A turn is the right to use a page, which Page.Lock gives to one call at a time.
 //   - A ref, such as e12, is a snapshot's name for an element. No number is used twice. A ref goes stale when a later
@@ -52,8 +57,13 @@
 //     also remembers the row.
 //   - An action is one call's input to a page. Its activity is what the browser reports meanwhile.
 //   - A watch is the page script's note of what a document shows before an action, from which it tells what appeared.
+//     Page.Watch is something else: it gives the live view its pictures.
 //   - To settle is to wait for what an action began: navigations, requests, rendering, popups and downloads.
 //   - An outcome says how much of a call reached the page: completed, not_started, partial or unknown.
 //   - An obstacle is what keeps a page from answering: a dialog, a crash, or the end of the page or the browser.
 //   - A notice tells the next result of something that happened outside any call.
+//   - A route answers or aborts requests in place of their site. An exchange is a request with its answer, as the
+//     Archive gets it. A capture keeps the JSON answers to a page's scripts.
+//   - A seed of sessionStorage waits in a tab until that shows its origin. It has nothing to do with a persona's seed.
+//   - A demonstration follows what a person does, and tells it as steps.
 package browser
