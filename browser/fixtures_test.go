@@ -42,7 +42,7 @@ type offline struct {
 func newOffline(t *testing.T, config Config) offline {
 	b := New(config)
 	transport := &recordingTransport{}
-	in := newInstance(b, &launch.Connection{Conn: wire.New(transport, nil)})
+	in := newInstance(b, &launch.Connection{Conn: wire.New(transport, nil), Owned: true})
 	b.running = in
 	t.Cleanup(func() {
 		b.update(func() { in.forgetLocked("") })
