@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/clip"
 )
 
 var errBadCursor = errors.New("the cursor does not belong to this result: read again from the start")
@@ -46,22 +47,7 @@ func tooSmall(what string, maxChars, needed int) error {
 }
 
 // fittingBytes is the length of the longest prefix of s within maxChars.
-func fittingBytes(s string, maxChars int) int {
-	for i, r := range s {
-		maxChars -= utf16.RuneLen(r)
-		if maxChars < 0 {
-			return i
-		}
-	}
-	return len(s)
-}
-
-func utf16Len(s string) (n int) {
-	for _, r := range s {
-		n += utf16.RuneLen(r)
-	}
-	return n
-}
+func fittingBytes(s string, maxChars int) int { return len(clip.Text(s, maxChars)) }
 
 // tidyCut moves a cut back, by at most a quarter, to the end of a line or word,
 // or else off an accent or a joined emoji.

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/clip"
 )
 
 // jsonItem is the smallest thing that a part holds: a link, a heading, a table
@@ -87,7 +89,7 @@ func splitJSON(whole string, f Format, from, maxChars int) (part string, next in
 	case p.count == 0 && from > 0:
 		return "", 0, errBadCursor
 	case p.count == 0:
-		return "", 0, tooSmall("the empty result", maxChars, utf16Len(whole))
+		return "", 0, tooSmall("the empty result", maxChars, clip.Length(whole))
 	}
 	return head + p.part.String() + p.group.closing() + tail, p.next, nil
 }
@@ -212,7 +214,7 @@ func (p *jsonPager) add(it jsonItem) error {
 	default:
 		text = p.group.closing() + "," + it.opening() + it.text
 	}
-	used := p.used + utf16Len(text)
+	used := p.used + clip.Length(text)
 	if needed := used + len(it.group.closing()); needed > p.maxChars {
 		if p.count == 0 {
 			return tooSmall("the next item", p.maxChars, needed)

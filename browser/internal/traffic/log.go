@@ -59,12 +59,12 @@ func (l *Log) NoteUnprompted(r *Request) {
 // UnpromptedRepeats counts how often the page has lately made the same request by itself.
 func (l *Log) UnpromptedRepeats(r *Request) int { return r.Repeats(l.unprompted) }
 
-// Repeats counts the earlier requests that took the same route within the five seconds before this one.
+// Repeats counts the earlier requests with the same method and path within the five seconds before this one.
 func (r *Request) Repeats(earlier []*Request) int {
-	route := r.Route()
+	key := r.pollKey()
 	count := 0
 	for _, other := range earlier {
-		if other.Route() == route && r.Started.Sub(other.Started) < 5*time.Second {
+		if other.pollKey() == key && r.Started.Sub(other.Started) < 5*time.Second {
 			count++
 		}
 	}
@@ -74,7 +74,7 @@ func (r *Request) Repeats(earlier []*Request) int {
 // Renews says whether the request takes the place of one that has been answered, as the next long poll does.
 func (r *Request) Renews(earlier *Request) bool {
 	answered := earlier.Ended || earlier.Small
-	if !answered || earlier.Route() != r.Route() {
+	if !answered || earlier.pollKey() != r.pollKey() {
 		return false
 	}
 	// Two quick posts to one endpoint are more likely two different things.

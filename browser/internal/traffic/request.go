@@ -87,8 +87,8 @@ func canonicalIn(linkHeader string) string {
 	return ""
 }
 
-// Route is what the requests of one poll have in common.
-func (r *Request) Route() string { return r.Method + " " + clip.Query(r.URL) }
+// pollKey is what the requests of one poll have in common.
+func (r *Request) pollKey() string { return r.Method + " " + clip.Query(r.URL) }
 
 // Header returns a header's value, whatever the case of its name.
 func Header(headers map[string]string, name string) string {
