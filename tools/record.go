@@ -29,6 +29,10 @@ func (s *Server) RecordPerson(ctx context.Context, address string, ready func())
 		return RecordingSummary{}, err
 	}
 	lesson := records.BeginLesson(ctx, nil)
+	if lesson == nil {
+		return RecordingSummary{}, browser.Errorf(browser.CodeBusy,
+			"a person is being recorded already, as in a take-over. End that, and record again")
+	}
 	if address != "" {
 		err = lesson.Load(ctx, page, address)
 	}

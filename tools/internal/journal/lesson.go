@@ -21,7 +21,8 @@ const (
 	lookInterval = 100 * time.Millisecond
 )
 
-// Lesson adds a person's steps to a recording, until End is called. A nil *Lesson records nothing.
+// Lesson is a stretch of a recording in which a person does the work, and the steps are made from their input. It lasts
+// until End is called.
 type Lesson struct {
 	recorder *recorder
 	person   *browser.Demonstration
@@ -44,8 +45,9 @@ type taughtStep struct {
 	browser.PersonStep
 	// place is its index among the recorder's steps, or -1 until it has one.
 	place int
-	// heard is when the page last told of it, and isStale says that the file does not have it as it is.
-	heard   time.Time
+	// heard is when the page last reported it.
+	heard time.Time
+	// isStale says that it has changed since the file was written.
 	isStale bool
 	// end and seen are set once the step is over.
 	end   browser.Moment
@@ -103,9 +105,6 @@ func (l *Lesson) Load(ctx context.Context, page *browser.Page, address string) e
 
 // End returns once the person's last step is in the file.
 func (l *Lesson) End() {
-	if l == nil {
-		return
-	}
 	l.stop()
 	l.running.Wait()
 	l.person.End()
@@ -120,7 +119,8 @@ func (l *Lesson) run(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), endLimit)
 	defer cancel()
 	l.person.CatchUp(ctx)
-	for l.follow(ctx); l.openStep() != nil && ctx.Err() == nil; {
+	l.follow(ctx)
+	for l.openStep() != nil && ctx.Err() == nil {
 		l.follow(ctx)
 	}
 	if open := l.openStep(); open != nil {
@@ -193,7 +193,7 @@ func (l *Lesson) take(ctx context.Context, step browser.PersonStep) {
 	}
 }
 
-// finishLast closes the books on the latest step, as the next begins.
+// finishLast notes what the latest step has led to, as the next begins.
 func (l *Lesson) finishLast(ctx context.Context, next browser.PersonStep) {
 	last := l.lastStep()
 	if last == nil {
@@ -232,7 +232,7 @@ func (l *Lesson) add(step *taughtStep) {
 	case !l.isKnown(step.Page) && step.Tool == "navigate":
 		step.Tool = "open_page"
 	case !l.isKnown(step.Page) && step.Tentative:
-		// Such as the shortcut for the address bar, on the browser's start page.
+		// This is no gap. It may be the shortcut for the address bar, pressed on the browser's start page.
 		return
 	case !l.isKnown(step.Page):
 		l.noteGap("input to a tab that no step has opened")

@@ -103,7 +103,7 @@ func (r *recorder) encodeTaughtLocked(step *taughtStep) {
 	r.size += len(encoded)
 }
 
-// endLesson closes the gaps that withdrawn steps have left.
+// endLesson removes the empty places that withdrawn steps have left.
 func (r *recorder) endLesson() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
