@@ -49,6 +49,19 @@ func expandPath(path string) (string, error) {
 	return filepath.Abs(path)
 }
 
+// isPath reports whether a flag's value names a file or a folder, and so depends on the working folder.
+func isPath(flag *pflag.Flag, value string) bool {
+	switch flag.Name {
+	case "upload-dir", "ca-cert", "extension":
+		return true
+	case "chrome-path":
+		return filepath.Base(value) != value
+	case "input":
+		return !isWebAddress(value)
+	}
+	return flag.Value.Type() == "path"
+}
+
 func (g *flagGroup) path(into *string, name, usage string) {
 	g.Var(pathValue{func(path string) { *into = path }}, name, usage)
 }

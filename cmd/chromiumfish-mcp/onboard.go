@@ -11,8 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/spf13/pflag"
-
 	"github.com/chromiumfishmcp/chromiumfish-mcp/cmd/chromiumfish-mcp/internal/clients"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools"
 )
@@ -118,9 +116,4 @@ func serverArguments(args []string) ([]string, tools.Config, error) {
 		}
 	}
 	return args, in.config, err
-}
-
-func isPath(flag *pflag.Flag, value string) bool {
-	return flag.Value.Type() == "path" || slices.Contains([]string{"upload-dir", "ca-cert", "extension"}, flag.Name) ||
-		(flag.Name == "chrome-path" && filepath.Base(value) != value)
 }
