@@ -181,14 +181,11 @@ func (r *recorder) after(ctx context.Context, entry *Entry, answer Answer) {
 	}
 }
 
-// admitStepLocked gets the file ready for one more step, or else reports that the recording is full.
+// admitStepLocked reports whether there is room for one more step, and otherwise marks the recording as full.
 func (r *recorder) admitStepLocked() bool {
 	if len(r.steps) >= maxRecordedSteps || r.size >= maxRecordedBytes {
 		r.cutOffLocked()
 		return false
-	}
-	if len(r.steps) == 0 {
-		r.keepEarlierFile()
 	}
 	return true
 }

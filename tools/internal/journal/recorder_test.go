@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/internal/schema"
 )
 
@@ -65,4 +66,16 @@ func TestCancelledActionIsRecordedOrToldOf(t *testing.T) {
 			t.Errorf("%s: warned is %v, with %s", outcome, warned, text)
 		}
 	}
+}
+
+func TestAnOlderFileStaysUntilAStepIsWritten(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "steps.json")
+	expect.Write(t, path, "older")
+	b := browser.New(browser.Config{})
+	defer b.Close()
+	j, err := Open(Config{RecordFile: path}, b, nil)
+	expect.NoError(t, err)
+	j.recorder().put(&taughtStep{PersonStep: browser.PersonStep{Tool: "press_key", Tentative: true}, place: -1})
+	j.recorder().save()
+	expect.Contains(t, expect.Read(t, path), "older")
 }
