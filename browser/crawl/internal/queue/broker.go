@@ -69,6 +69,8 @@ func (b *broker) open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	ctx, cancel := context.WithTimeout(ctx, b.beats(leaseBeats))
+	defer cancel()
 	b.js, err = jetstream.New(b.conn)
 	if err == nil {
 		_, err = b.js.AccountInfo(ctx)

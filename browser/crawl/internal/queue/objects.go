@@ -46,11 +46,14 @@ func (b *broker) putObject(ctx context.Context, name string, data []byte) error 
 // takeObject reads an object and deletes it.
 func (b *broker) takeObject(ctx context.Context, name string) ([]byte, error) {
 	defer b.deleteObject(ctx, name)
-	store, err := b.js.ObjectStore(ctx, resultBucket)
+	// A broker that restarts never answers what it was asked before.
+	lookup, endLookup := context.WithTimeout(ctx, b.beats(leaseBeats))
+	defer endLookup()
+	store, err := b.js.ObjectStore(lookup, resultBucket)
 	if err != nil {
 		return nil, err
 	}
-	info, err := store.GetInfo(ctx, name)
+	info, err := store.GetInfo(lookup, name)
 	if err != nil {
 		return nil, err
 	}
