@@ -13,7 +13,7 @@ GORELEASER := $(TOOLS)/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
 PACK := go run ./cmd/pack dist LICENSE NOTICE bin/THIRD_PARTY_LICENSES.txt
 SCRIPTS := '**/*.{js,mjs}' '!**/testdata/**'
 GO_TEST := go test -race -vet=off -timeout 15m
-FIRST_HALF := ^Test[A-E]
+FIRST_HALF := ^Test[A-H]
 LONG := ^TestLong
 
 .PHONY: build setup demo lint compat format docs fuzz soak dist dist-local

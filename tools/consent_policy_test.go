@@ -34,7 +34,7 @@ func TestConsentKeepsToReadModeAndPause(t *testing.T) {
 
 	pages := object{"urls": []string{site.Page("/", bar+`<button type=button onclick="form.remove()">Reject</button>`)}}
 	s.session.SetPaused(true)
-	wantAnswer("read_pages", pages, "We use cookies")
+	wantAnswer("read_pages", pages, `"code":"paused"`)
 	s.session.SetPaused(false)
 	wantAnswer("read_pages", pages, `"status":"rejected"`)
 }

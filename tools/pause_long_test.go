@@ -141,7 +141,8 @@ func TestLongPauseStopsCallsOfManyPages(t *testing.T) {
 	address, pauseAmid = p.list("/stepped")
 	p.Go(address)
 	next := args{"tool": "click", "arguments": args{"target": "#next"}}
-	stepped := begin(t.Context(), p.Client, "extract", args{"rows": "li", "fields": fields, "steps": []args{next, next}})
+	stepped := begin(t.Context(), p.Client, "extract",
+		args{"rows": "li", "fields": fields, "steps": []args{next, next}})
 	pauseAmid()
 	stepped().Is("code", "paused").Is("outcome", "partial")
 	p.OK("snapshot", nil).Has("Item 2")

@@ -147,7 +147,8 @@ type recording struct {
 	cmd    *exec.Cmd
 	// path is the file of steps, and output the one that holds all that the command has printed.
 	path, output string
-	notes        int //nolint:unused // The long tests count them.
+	// notes is counted by the long tests.
+	notes int
 }
 
 // startRecording opens the site's first page. The file of steps exists already.

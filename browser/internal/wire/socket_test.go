@@ -20,7 +20,7 @@ func TestSocketSkipsALongMessageUnlessItIsAPausedUpload(t *testing.T) {
 		if err != nil {
 			return
 		}
-		defer conn.CloseNow()
+		defer func() { _ = conn.CloseNow() }()
 		for _, message := range []string{long, start + `,"postData":"` + long + `"` + end, "next"} {
 			_ = conn.Write(t.Context(), websocket.MessageText, []byte(message))
 		}

@@ -62,7 +62,7 @@ func (t *TakeOver) HandBack(ending Ending) {
 		}
 	})
 	s.Typed.EndRun()
-	t.Control.LetGo()
+	t.LetGo()
 	t.endLesson()
 	t.Control.HandBack()
 	s.Notify(ending.sentence() + " " + s.whereabouts() + " Earlier refs are stale, so take a new snapshot.")
