@@ -29,6 +29,12 @@ func (p *Page) HandleDialog(ctx context.Context, accept bool, text *string) (Res
 		answered.State = "accepted"
 	}
 
+	// What the page's script does next is our doing, and gets the guards of any action.
+	endLease := p.leaseGuardBehindDialog()
+	defer endLease()
+	endScreening := p.in.screenNewTabs()
+	defer endScreening()
+
 	// The action that the dialog cut short hands over its watch, so that its changes are reported here.
 	suspended := locked(p.b, func() []watchedDocument { return p.suspended })
 	a := p.newAction()

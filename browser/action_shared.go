@@ -43,6 +43,25 @@ func (p *Page) leaseGuard(ctx context.Context) (end func(), err error) {
 	return end, nil
 }
 
+// leaseGuardBehindDialog is leaseGuard for a page that a dialog holds up. The lease takes effect as the page goes on.
+// Its script can't be taken back without the page's answer, so the one that ends the lease stays registered after it.
+func (p *Page) leaseGuardBehindDialog() (end func()) {
+	if !p.in.config.NoSubmit || !p.IsShared() {
+		return func() {}
+	}
+	sessions := locked(p.b, p.distinctSessionsLocked)
+	for _, session := range sessions {
+		session.Post(scriptForEveryFrame(leaseScript(turnTimeout)))
+	}
+	return func() {
+		for _, session := range sessions {
+			session.Post(scriptForEveryFrame(endLeaseScript))
+		}
+	}
+}
+
+const endLeaseScript = "if (typeof globalThis.leaseEnd === 'number') globalThis.leaseEnd = 0;"
+
 func leaseScript(length time.Duration) string {
 	return fmt.Sprintf("if (typeof globalThis.leaseEnd !== 'number') %s; globalThis.leaseEnd = Date.now() + %d;",
 		js.NoSubmit, length.Milliseconds())
@@ -50,12 +69,11 @@ func leaseScript(length time.Duration) string {
 
 // endLease gives up at once on a page that can't answer. The command takes effect when the page goes on.
 func (p *Page) endLease(session wire.Session) {
-	const script = "if (typeof globalThis.leaseEnd === 'number') globalThis.leaseEnd = 0;"
 	if locked(p.b, func() bool { return p.obstacleLocked() != nil || p.main.pending != "" }) {
-		session.Post(scriptForEveryFrame(script))
+		session.Post(scriptForEveryFrame(endLeaseScript))
 		return
 	}
-	if remove, err := p.runInEveryFrame(p.b.life, session, script); err == nil {
+	if remove, err := p.runInEveryFrame(p.b.life, session, endLeaseScript); err == nil {
 		remove()
 	}
 }

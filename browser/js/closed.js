@@ -148,6 +148,8 @@ function adoptRoots(challenges, noSubmit, ...roots) {
 
 /** @param {Event} event */
 function stopSubmission(event) {
+  // In a tab of the user's own, their forms go on working, also when the server is gone.
+  if (/** @type {any} */ (globalThis).isUsersTab === true && !early.isWatched) return;
   event.preventDefault();
   event.stopImmediatePropagation();
   dispatchEvent(new Event('submissionstopped'));
