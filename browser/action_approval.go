@@ -61,6 +61,10 @@ func (d *document) findPress(ctx context.Context, at Point, call func(*pressed, 
 	}
 	b := d.page.b
 	if child := locked(b, func() *frame { return d.page.in.frames[found.Frame] }); child != nil {
+		if locked(b, child.isChallengeLocked) {
+			// Our script stays out of a challenge's frame, and nothing there is hard to undo.
+			return Press{}, nil
+		}
 		return child.document().findPress(ctx, found.Point, call)
 	}
 	found.ID = fmt.Sprintf("%s %s %d", d.frame.cdpID, d.loaderID, found.Node)

@@ -105,7 +105,7 @@ func (p *Page) otherDocumentsToWatchLocked(own *document) []*document {
 	var read, unread []*document
 	for _, f := range p.main.subtreeLocked() {
 		switch {
-		case f.doc == own:
+		case f.doc == own, f.isChallengeLocked():
 		case f == p.main || (f.doc.installed && !f.doc.gone):
 			read = append(read, f.doc)
 		case f.doc.ready && !f.doc.gone && f.doc.session == p.main.doc.session:

@@ -28,9 +28,11 @@ func withMockVendors(t *testing.T) (*toolstest.Client, *browsertest.Site) {
 	return own(t, mockVendors(t))
 }
 
-func mockVendors(t *testing.T) func(*tools.Config) {
+func mockVendors(t *testing.T) func(*tools.Config) { return vendorsServing(t, mockCheckbox) }
+
+func vendorsServing(t *testing.T, widget string) func(*tools.Config) {
 	// As over a real network, a vendor's frame arrives after the page around it.
-	vendors := httptest.NewTLSServer(after(200*time.Millisecond, browsertest.HTML(mockCheckbox)))
+	vendors := httptest.NewTLSServer(after(200*time.Millisecond, browsertest.HTML(widget)))
 	t.Cleanup(vendors.Close)
 	var rules []string
 	for _, name := range []string{
