@@ -73,7 +73,7 @@ func (r *detailRun) addressIn(row map[string]any, base string) string {
 	if link == "" || (isText && (!strings.Contains(link, "/") || strings.Contains(link, " "))) {
 		return ""
 	}
-	if list, err := url.Parse(base); err == nil && !strings.HasPrefix(link, "http") {
+	if list, err := url.Parse(base); err == nil && !isWebAddress(link) {
 		if resolved, err := list.Parse(link); err == nil {
 			link = resolved.String()
 		}
@@ -82,7 +82,7 @@ func (r *detailRun) addressIn(row map[string]any, base string) string {
 	listPage, _, _ := strings.Cut(base, "#")
 	isRoute := strings.HasPrefix(fragment, "/") || strings.HasPrefix(fragment, "!")
 	switch {
-	case !strings.HasPrefix(link, "http://") && !strings.HasPrefix(link, "https://"):
+	case !isWebAddress(link):
 		return ""
 	case isRoute:
 		return link
@@ -90,6 +90,10 @@ func (r *detailRun) addressIn(row map[string]any, base string) string {
 		return ""
 	}
 	return page
+}
+
+func isWebAddress(link string) bool {
+	return strings.HasPrefix(link, "http://") || strings.HasPrefix(link, "https://")
 }
 
 func (r *detailRun) readAll(ctx context.Context, addresses []string, pages map[string]*detailPage) error {
