@@ -7,8 +7,9 @@
  */
 
 /** The commonest controls, whose lines can say no more than that they are disabled or take a gesture. */
-const STATELESS_CONTROL = `:is(a[href], button):not([role], [contenteditable],
-  [aria-checked], [aria-expanded], [aria-selected], [aria-pressed])`;
+const STATELESS_CONTROL =
+  ':is(a[href], button):not([role], [contenteditable], ' +
+  '[aria-checked], [aria-expanded], [aria-selected], [aria-pressed])';
 
 /** What a person clicks to work el: el itself, or what is drawn in place of a hidden field.
  * @param {Element} el @returns {Element} */

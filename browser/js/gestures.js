@@ -3,8 +3,9 @@
 const DRAG_CURSOR = /^(grab|grabbing|move|all-scroll)$/;
 const CLICK_CURSOR = /^(pointer|crosshair|cell|zoom-in|zoom-out)$/;
 /** Libraries that listen on an ancestor mark the parts that start a drag. */
-const DRAG_MARKS = `[draggable=true], [aria-roledescription=draggable], [aria-roledescription=sortable],
-  .ui-draggable-handle, .ui-sortable-handle, .ui-slider-handle`;
+const DRAG_MARKS =
+  '[draggable=true], [aria-roledescription=draggable], [aria-roledescription=sortable], ' +
+  '.ui-draggable-handle, .ui-sortable-handle, .ui-slider-handle';
 /** These listen for presses and clicks only for the sake of their drags. */
 const DRAG_WIDGETS = '.ui-draggable, .ui-sortable, .ui-resizable';
 /** These say by their attributes that they open or do something, though they have no role. */
@@ -15,8 +16,9 @@ const HANDLE = '[class*=handle i], [class*=grip i]';
 const REMOVER_CLASS = /close(?!d)|remove|dismiss|delete(?!d)/i;
 const PART_CLASS = new RegExp(`${REMOVER_CLASS.source}|twist|toggle|expander|caret`, 'i');
 /** All the attributes and classes that the functions below take for a sign of a gesture. */
-const GESTURE_ATTRIBUTE = `[draggable], [aria-roledescription], [aria-haspopup], [aria-expanded],
-  [onclick], [onmousedown], [ondblclick], [oncontextmenu]`;
+const GESTURE_ATTRIBUTE =
+  '[draggable], [aria-roledescription], [aria-haspopup], [aria-expanded], ' +
+  '[onclick], [onmousedown], [ondblclick], [oncontextmenu]';
 const GESTURE_CLASS = new RegExp(`handle|grip|ui-droppable|ui-sortable|${PART_CLASS.source}`, 'i');
 /** The commonest elements, of which no page makes a pane. */
 const TEXT_TAGS = new Set(['span', 'a', 'li', 'em', 'b', 'i', 'strong', 'td', 'tr']);

@@ -9,7 +9,7 @@ import (
 
 // shrink takes out a script's indentation and the comments that have lines to themselves, and escapes what is not
 // ASCII. Each document gets its own copy of the page script, at two bytes a character if a single one needs that.
-// A template literal must therefore stay on one line, unless its layout does not matter.
+// A template literal must therefore stay on one line. A long test compares the syntax trees before and after.
 func shrink(source string) string {
 	var script strings.Builder
 	for source != "" {

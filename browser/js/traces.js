@@ -24,8 +24,10 @@ const PASSING_EVENTS = ['pointer', 'mouse']
   .flatMap((device) => ['over', 'enter', 'out', 'leave'].map((move) => device + move))
   .concat('focus', 'focusin', 'blur', 'focusout');
 /** Events that tell of an effect which no mutation shows. */
-const EFFECT_EVENTS = `toggle invalid reset copy cut paste dragstart contextmenu fullscreenchange pointerlockchange
-  play pause seeking volumechange ratechange message resize beforeprint`.split(/\s+/);
+const EFFECT_EVENTS = (
+  'toggle invalid reset copy cut paste dragstart contextmenu fullscreenchange pointerlockchange ' +
+  'play pause seeking volumechange ratechange message resize beforeprint'
+).split(' ');
 /** Elements whose drawing no mutation tells of. */
 const OPAQUE_TAGS = new Set(['canvas', 'embed', 'object']);
 /** How long a page gets to show what it may be reading from its databases, in milliseconds. */
