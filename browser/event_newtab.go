@@ -14,15 +14,18 @@ import (
 // newTabWait is how long after such a click a new tab may be its result.
 const newTabWait = 2 * time.Second
 
-// clickerLocked returns the page that has just opened a link to that address in a new tab, or nil.
-func (in *instance) clickerLocked(address string) *Page {
+// clickerLocked returns the page that has just opened a link to that address in a new tab, or nil. Of several, it is
+// the latest.
+func (in *instance) clickerLocked(address string) (clicker *Page) {
+	latest := time.Now().Add(-newTabWait)
 	for _, p := range in.pages {
 		link := p.linkInNewTab
-		if time.Since(link.clicked) < newTabWait && withoutFragment(link.url) == withoutFragment(address) {
-			return p
+		if link.clicked.After(latest) && withoutFragment(link.url) == withoutFragment(address) {
+			clicker = p
+			latest = link.clicked
 		}
 	}
-	return nil
+	return clicker
 }
 
 // screenNewTabs has an attached browser show us every request for a document, until the returned function is called.
