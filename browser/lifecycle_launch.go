@@ -9,6 +9,7 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/fault"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/launch"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/js"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/download"
 )
 
@@ -84,6 +85,8 @@ func (c launchClient) Configure(ctx context.Context) error {
 			return fault.Catch(func() error { return c.in.root.Call(ctx, command, nil) })
 		})
 	}
+	// The first page needs this script. Putting it together now uses the time in which the browser starts.
+	js.Preload()
 	return group.Wait()
 }
 

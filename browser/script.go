@@ -60,20 +60,19 @@ func (d *document) install(ctx context.Context) error {
 	if err := d.call(ctx, createWorld, &world); err != nil {
 		return err
 	}
-	script := locked(d.page.b, d.page.scriptMarkLocked) + js.Page()
-	expressions := []string{script}
+	var reply remoteReply
+	evaluate := func(expression string) error {
+		return d.call(ctx, proto.RuntimeEvaluate{Expression: expression, ContextID: world.ExecutionContextID}, &reply)
+	}
 	if d.frame.parent == nil {
 		// A main frame mostly has the script already, which saves sending it.
-		expressions = []string{js.Preloaded, script}
-	}
-	var reply remoteReply
-	for _, expression := range expressions {
-		evaluate := proto.RuntimeEvaluate{Expression: expression, ContextID: world.ExecutionContextID}
-		if err := d.call(ctx, evaluate, &reply); err != nil {
+		if err := evaluate(js.Preloaded); err != nil {
 			return err
 		}
-		if reply.Result.ObjectID != "" {
-			break
+	}
+	if reply.Result.ObjectID == "" {
+		if err := evaluate(locked(d.page.b, d.page.scriptMarkLocked) + js.Page()); err != nil {
+			return err
 		}
 	}
 	d.contextID = world.ExecutionContextID
