@@ -2,11 +2,14 @@ package browser
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
+	"golang.org/x/sync/errgroup"
 
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/fault"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
 )
 
@@ -39,31 +42,31 @@ func (entry *textEntry) keysWouldGoUnheard(ctx context.Context) bool {
 
 // listensForTyping says whether the main frame's window, or any node in it, listens for one of typingEvents.
 func (d *document) listensForTyping(ctx context.Context) (bool, error) {
-	const objectGroup = "window"
-	defer d.session.Post(proto.RuntimeReleaseObjectGroup{ObjectGroup: objectGroup})
-	root, err := d.pageWorldRoot(ctx)
-	if err != nil {
+	var ofWindow []eventListener
+	var group errgroup.Group
+	group.Go(func() error {
+		return fault.Catch(func() (err error) {
+			ofWindow, err = d.windowListeners(ctx)
+			return err
+		})
+	})
+	ofNodes, err := d.nodeListeners(ctx)
+	if err := errors.Join(err, group.Wait()); err != nil {
 		return false, err
 	}
+	return slices.ContainsFunc(slices.Concat(ofWindow, ofNodes), eventListener.isForTyping), nil
+}
+
+// windowListeners works only for the main frame.
+func (d *document) windowListeners(ctx context.Context) ([]eventListener, error) {
+	const objectGroup = "window"
+	defer d.session.Post(proto.RuntimeReleaseObjectGroup{ObjectGroup: objectGroup})
 	// No page can redefine this name, so reading it runs none of its code.
 	var window remoteReply
 	if err := d.call(ctx, proto.RuntimeEvaluate{Expression: "window", ObjectGroup: objectGroup}, &window); err != nil {
-		return false, err
+		return nil, err
 	}
-	for _, params := range []wire.Params{
-		{"objectId": window.Result.ObjectID},
-		{"objectId": root, "depth": -1, "pierce": true},
-	} {
-		command := wire.Command{Method: "DOMDebugger.getEventListeners", Params: params}
-		var found struct{ Listeners []eventListener }
-		if err := d.call(ctx, command, &found); err != nil {
-			return false, err
-		}
-		if slices.ContainsFunc(found.Listeners, eventListener.isForTyping) {
-			return true, nil
-		}
-	}
-	return false, nil
+	return d.eventListeners(ctx, wire.Params{"objectId": window.Result.ObjectID})
 }
 
 func (l eventListener) isForTyping() bool { return slices.Contains(typingEvents, l.Type) }

@@ -38,21 +38,28 @@ type eventListener struct {
 	BackendNodeID int
 }
 
+// nodeListeners returns the listeners of all the document's nodes.
+func (d *document) nodeListeners(ctx context.Context) ([]eventListener, error) {
+	root, err := d.pageWorldRoot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return d.eventListeners(ctx, wire.Params{"objectId": root, "depth": -1, "pierce": true})
+}
+
+func (d *document) eventListeners(ctx context.Context, of wire.Params) ([]eventListener, error) {
+	var found struct{ Listeners []eventListener }
+	err := d.call(ctx, wire.Command{Method: "DOMDebugger.getEventListeners", Params: of}, &found)
+	return found.Listeners, err
+}
+
 // shareListeners tells the page script what input each element listens for, which no script can ask.
 func (d *document) shareListeners(ctx context.Context) error {
-	root, err := d.pageWorldRoot(ctx)
+	listeners, err := d.nodeListeners(ctx)
 	if err != nil {
 		return err
 	}
-	command := wire.Command{
-		Method: "DOMDebugger.getEventListeners",
-		Params: wire.Params{"objectId": root, "depth": -1, "pierce": true},
-	}
-	var found struct{ Listeners []eventListener }
-	if err := d.call(ctx, command, &found); err != nil {
-		return err
-	}
-	kinds := kindsByNode(found.Listeners)
+	kinds := kindsByNode(listeners)
 	var news map[string][]int
 	d.page.b.update(func() { news = d.noteListenersLocked(kinds) })
 	for list, nodes := range news {

@@ -120,3 +120,12 @@ func TestSeveralMatchesAreReported(t *testing.T) {
 	c.OK("fill_form", args{"fields": []args{{"target": "textarea", "value": "x"}, {"target": "input", "value": "y"}}}).
 		Is("fields.0.matches", nil).Is("fields.1.matches", 2)
 }
+
+func TestChangesHoldWhatAnObserverDraws(t *testing.T) {
+	for _, observer := range []string{"IntersectionObserver", "ResizeObserver"} {
+		c, _ := showing(t, `<button onclick="panel.hidden = false">Open</button><div id=panel hidden>Panel</div>
+			<p id=note></p><script>new `+observer+`(() => note.textContent = panel.hidden ? '' : 'Observed')
+			.observe(panel)</script>`)
+		c.Click("button").Has("Observed")
+	}
+}

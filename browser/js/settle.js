@@ -102,6 +102,8 @@ const REVEALING_PROPERTY = /^(opacity|visibility|display|transform|translate|hei
 async function pulse(patient) {
   // What has changed so far is done. Only what changes from here on shows that there is more to come.
   mutated = false;
+  // After a click or a key, Chromium holds tasks back until it has drawn a frame. That wait is what lets the page's
+  // resize and intersection observers answer, so the feature (DeferRendererTasksAfterInput) must stay on.
   await nextTask();
   await nextTask();
   const isNew = lastMark === null;
