@@ -33,6 +33,8 @@ type FieldResult struct {
 
 	// failure is what Message came from, or nil.
 	failure *Error
+	// isValueRead says that Value was read from the field. Otherwise it is the one that the field was given.
+	isValueRead bool
 }
 
 // markFilled records that the field got its input, and is yet to be read back.
@@ -61,6 +63,9 @@ func (r *FieldResult) markFailed(err error, outcome Outcome) {
 	r.Code = failure.Code
 	r.Message = failure.Message
 	r.failure = failure
+	if !r.isValueRead {
+		r.Value = nil
+	}
 }
 
 // FillForm fills fields in order and verifies them all at the end, since one may reset another. A field that
@@ -239,6 +244,7 @@ func (a *action) fillText(ctx context.Context, entry *textEntry, r *FieldResult)
 		held, err := entry.readBack(ctx)
 		if held != nil {
 			r.Value = *held
+			r.isValueRead = true
 		}
 		return err
 	}

@@ -151,6 +151,17 @@ func TestFillForm(t *testing.T) {
 	same(t, site.Await("/sent").Query, "name=Ada&zip=555&size=l&city=Bergen&gift=on&day=2026-01-02&tags=a&tags=b")
 }
 
+func TestAFailedFieldReportsNoValueThatItLacks(t *testing.T) {
+	c, _ := showing(t, `<input id=box type=checkbox onclick="return false"><input id=off type=checkbox disabled>
+		<select id=size onchange="this.value = 's'"><option>s<option>l</select>`)
+	fields := []args{{"target": "#box", "value": true}, {"target": "#off", "value": true}}
+	fields = append(fields, args{"target": "#size", "value": "l"})
+	result := c.Fails("fill_form", args{"fields": fields}, "fields_failed", "partial")
+	for _, field := range []string{"fields.0", "fields.1", "fields.2"} {
+		result.Is(field+".ok", false).Is(field+".value", nil)
+	}
+}
+
 func TestUpload(t *testing.T) {
 	c, site := showing(t, `<script>const show = async (input) => { for (const f of input.files) tell(f.name + ' ' + `+
 		`await f.text()) }</script>
