@@ -44,6 +44,10 @@ async function main() {
       const { sessionId } = await call('Target.attachToTarget', { targetId, flatten: true });
       // A navigation must not overtake the window's first blank document.
       await call('Page.getFrameTree', {}, sessionId);
+      // As in scrape, the window is minimised, which saves drawing it, and its page still counts as visible.
+      const { windowId } = await call('Browser.getWindowForTarget', { targetId });
+      await call('Browser.setWindowBounds', { windowId, bounds: { windowState: 'minimized' } });
+      await call('Emulation.setFocusEmulationEnabled', { enabled: true }, sessionId);
       for (const url of urls) {
         await call('Page.navigate', { url }, sessionId);
         const { result } = await call('Runtime.evaluate', { expression: ARTICLE_TEXT, awaitPromise: true }, sessionId);
