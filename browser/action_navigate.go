@@ -60,6 +60,7 @@ func (p *Page) load(ctx context.Context, command proto.Request) (Result, error) 
 	if err := p.prepareToLeave(ctx); err != nil {
 		return Result{}, err
 	}
+	p.b.update(p.freeOldDocumentsLocked)
 	a := p.newAction()
 	defer a.end()
 	p.b.update(func() {
@@ -76,6 +77,16 @@ func (p *Page) load(ctx context.Context, command proto.Request) (Result, error) 
 		return Result{}, fault.Errorf(fault.NavigationFailed, "%w", failure).WithOutcome(Partial)
 	}
 	return result, err
+}
+
+// freeOldDocumentsLocked has a background page collect its garbage every few loads. A crawl never lets it idle, so it
+// would otherwise keep over 1 MB of each document that it has shown.
+func (p *Page) freeOldDocumentsLocked() {
+	const loadsBetween = 16
+	p.loads++
+	if p.background && p.loads%loadsBetween == 0 {
+		p.session.Post(proto.HeapProfilerCollectGarbage{})
+	}
 }
 
 // redirectFailureLocked says why a navigation's redirects will not lead to a page, or returns nil.

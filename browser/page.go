@@ -66,6 +66,8 @@ type Page struct {
 	discarded bool
 	closed    bool
 	crashed   bool
+	// loads counts the navigations that were asked for.
+	loads int
 	// abandoned marks a background page whose call was cancelled, so that nobody wants its downloads.
 	abandoned bool
 	// timedOut is when a command last ran out of time, unless the page has answered another since.

@@ -7,7 +7,7 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
 )
 
-// maxTabUses is how many pages a tab loads before it is replaced, which keeps its process's memory flat.
+// maxTabUses is how many pages a tab loads before it is replaced, which bounds what pages can leak into its process.
 const maxTabUses = 100
 
 // tabPool lends background tabs, and keeps those that served well as spares.
