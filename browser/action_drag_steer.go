@@ -115,10 +115,10 @@ func (d *drag) giveUp(ctx context.Context, cause error) error {
 		err = d.source.doc.run(ctx, nil, "noteDragRelease", true)
 	}
 	d.pointer.cancel(ctx)
-	if err != nil {
-		return cause
-	}
 	failure := fault.From(cause, Partial)
+	if err != nil {
+		return failure.Extend(". The drag could not be taken back, and was let go on its way, which may have dropped it")
+	}
 	seen, err := d.endWatch(ctx)
 	if err == nil && seen.Movement != "" {
 		return failure.Extend(". The drag was called off, but %s", seen.Movement)

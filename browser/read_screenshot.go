@@ -246,7 +246,12 @@ func (p *Page) captureTile(ctx context.Context, s scene, top, height float64, o 
 func (p *Page) markControls(ctx context.Context, s scene) (marks []annotate.Mark, legend string, err error) {
 	search := controlSearch{ask: func(ctx context.Context, d *document) ([]control, error) {
 		var controls []control
-		err := d.run(ctx, &controls, "boxedControls", s.area.Height > s.view.Height, maxAnnotated)
+		var area map[string]float64
+		if d.frame.parent == nil {
+			area = map[string]float64{"y": s.area.Y - s.view.Y, "height": s.area.Height}
+		}
+		// One more than is marked shows that some are left out.
+		err := d.run(ctx, &controls, "boxedControls", s.area.Height > s.view.Height, maxAnnotated+1, area)
 		return controls, err
 	}}
 	if err := search.enter(ctx, p.mainDocument()); err != nil {
@@ -268,6 +273,9 @@ func (p *Page) markControls(ctx context.Context, s scene) (marks []annotate.Mark
 		label, _, _ := strings.Cut(strings.TrimPrefix(line, "["), "]")
 		marks = append(marks, annotate.Mark{Label: label, X: x, Y: y, Width: box.Width, Height: box.Height})
 		lines = append(lines, Clip(line, 200))
+	}
+	if len(search.entries) > maxAnnotated {
+		lines = append(lines, fmt.Sprintf("(At most %d controls are marked, and there are more.)", maxAnnotated))
 	}
 	return marks, strings.Join(lines, "\n"), nil
 }

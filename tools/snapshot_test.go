@@ -270,6 +270,13 @@ func TestScreenshots(t *testing.T) {
 	c.Fails("take_screenshot", args{"fullPage": true}, "limit", "not_started")
 }
 
+func TestAnnotationsOfATallTargetAreItsOwn(t *testing.T) {
+	links := strings.Repeat(`<a href="#">Above</a> `, 160)
+	c, _ := showing(t, links+`<div id=tall style="height:1500px;width:200px"><button>Inside</button></div>`)
+	c.OK("take_screenshot", args{"annotate": true, "target": "#tall"}).Has(`button "Inside"`).Lacks("At most")
+	c.OK("take_screenshot", args{"annotate": true, "fullPage": true}).Has("At most 150 controls")
+}
+
 func TestIndentationHidesNoText(t *testing.T) {
 	c, _ := showing(t, "<div onclick=\"\">\n  <div>\n    <h2>Open card</h2>\n  </div>\n  <button>Save</button>\n</div>")
 	c.OK("snapshot", nil).Has(`div "Open card Save" clickable`)

@@ -34,12 +34,16 @@ function searchControls(text, role, limit) {
 }
 
 /** Controls with their boxes, for drawing on a screenshot.
- * @param {boolean} wholePage @param {number} limit @returns {Control[]} */
-function boxedControls(wholePage, limit) {
+ * @param {boolean} wholePage @param {number} limit
+ * @param {{y: number, height: number} | null} area the part of a whole page that is shown
+ * @returns {Control[]} */
+function boxedControls(wholePage, limit, area) {
+  const inArea = (/** @type {Box} */ box) => !area || (box.y + box.height > area.y && box.y < area.y + area.height);
+  const isShown = wholePage ? inArea : inViewport;
   /** @type {Element[]} */
   const elements = [];
   for (const el of controlsUnder([bodyElement()])) {
-    if (wholePage || inViewport(plainBox(boxOf(standIn(el))))) elements.push(el);
+    if (isShown(plainBox(boxOf(standIn(el))))) elements.push(el);
     if (elements.length >= limit) break;
   }
   return describeAll(elements).map((control, i) => ({ ...control, box: plainBox(boxOf(standIn(elements[i]))) }));

@@ -114,7 +114,8 @@ func scrape(ctx context.Context, server, folder string, keys []string) (map[stri
 	}
 	output := filepath.Join(scratch, "pages.jsonl")
 	cmd := exec.CommandContext(ctx, server, "scrape", "--input", "-", "--output", output, "--main-only",
-		"--format", "text", "--allowed-host", "127.0.0.1", "--strict-hosts", "--ignore-robots", "--rate", "0")
+		"--format", "text", "--allowed-host", "127.0.0.1", "--strict-hosts", "--ignore-robots", "--rate", "0",
+		"--engine", "system", "--timezone", "system")
 	cmd.Stdin = strings.NewReader(addresses.String())
 	cmd.Stderr = os.Stderr
 	// A run in which one page fails ends with an error, so the records decide whether it is whole.

@@ -79,7 +79,7 @@ func run(ctx context.Context, out io.Writer, binary string, flags []string) erro
 		return fmt.Errorf("the server can't be started: %w. `make build` makes it", err)
 	}
 	c := client.NewClient(transport.NewIO(replies, requests, nil))
-	err = signIn(ctx, conversation{c, out}, site.URL)
+	err = signIn(ctx, conversation{c, out, password}, site.URL)
 	_ = c.Close()
 	return errors.Join(err, server.Wait())
 }
@@ -130,6 +130,8 @@ func ref(snapshot, part string) string {
 type conversation struct {
 	client *client.Client
 	out    io.Writer
+	// password must appear in nothing that is sent or got.
+	password string
 }
 
 func (c conversation) open(ctx context.Context) error {
@@ -157,6 +159,9 @@ func (c conversation) call(ctx context.Context, tool string, input arguments) (s
 	var text strings.Builder
 	for _, block := range result.Content {
 		fmt.Fprintln(&text, mcp.GetTextFromContent(block))
+	}
+	if strings.Contains(string(shown)+text.String(), c.password) {
+		return "", fmt.Errorf("the call of %s or its result holds the password", tool)
 	}
 	fmt.Fprint(c.out, text.String())
 	if result.IsError {

@@ -57,8 +57,28 @@ type traceRow struct {
 	Console   []browser.ConsoleLine
 	Requests  []string
 	Pictures  []picture
+	// LeftOut counts the console lines and requests that the row has no room for.
+	LeftOut int
 	// Failures counts the report's failures up to and with this call.
 	Failures int
+}
+
+// cutLogs bounds the row's logs. Of too many console lines it keeps the errors first.
+func (row *traceRow) cutLogs() {
+	row.LeftOut = max(0, len(row.Console)-maxTraceLines) + max(0, len(row.Requests)-maxTraceLines)
+	row.Requests = row.Requests[:min(len(row.Requests), maxTraceLines)]
+	if len(row.Console) <= maxTraceLines {
+		return
+	}
+	var failures, others []browser.ConsoleLine
+	for _, line := range row.Console {
+		if line.Level == "error" {
+			failures = append(failures, line)
+		} else {
+			others = append(others, line)
+		}
+	}
+	row.Console = append(failures, others...)[:maxTraceLines]
 }
 
 func openTrace(dir string, from source) (observer, error) {
@@ -116,7 +136,7 @@ func (t *trace) before(ctx context.Context, entry *Entry) {
 		return
 	}
 	t.write(begunCall(t.newRow(entry)))
-	if entry.Page != nil && !entry.ReadOnly {
+	if entry.Page != nil && !entry.ReadOnly && t.hasRoomForPictures() {
 		entry.Page.KeepAims()
 	}
 }
@@ -133,7 +153,10 @@ func (t *trace) after(ctx context.Context, entry *Entry, answer Answer) {
 	row.URL = t.mask.Text(mask.BareURL(entry.address()))
 	row.Result = browser.Clip(t.resultText(answer), maxTraceText)
 	row.Error = t.mask.Text(problem)
-	pictures := picturesOf(ctx, entry, answer)
+	var pictures []picture
+	if t.hasRoomForPictures() {
+		pictures = picturesOf(ctx, entry, answer)
+	}
 
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -148,6 +171,7 @@ func (t *trace) after(ctx context.Context, entry *Entry, answer Answer) {
 	} else {
 		t.addNewLogsLocked(&row)
 	}
+	row.cutLogs()
 	if problem != "" {
 		t.failures++
 	}
@@ -182,7 +206,7 @@ func (t *trace) addNewLogsLocked(row *traceRow) {
 		current := reportedLogs{failedRequests: map[int]bool{}}
 		for _, line := range page.Console() {
 			current.lastConsoleLine = line.Index
-			if line.Index > earlier.lastConsoleLine && len(row.Console) < maxTraceLines {
+			if line.Index > earlier.lastConsoleLine {
 				line.Text = t.mask.Text(line.Text)
 				row.Console = append(row.Console, line)
 			}
@@ -192,7 +216,7 @@ func (t *trace) addNewLogsLocked(row *traceRow) {
 				continue
 			}
 			current.failedRequests[request.Index] = true
-			if !earlier.failedRequests[request.Index] && len(row.Requests) < maxTraceLines {
+			if !earlier.failedRequests[request.Index] {
 				row.Requests = append(row.Requests, t.mask.Text(describeFailure(request)))
 			}
 		}

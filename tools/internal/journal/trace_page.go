@@ -70,6 +70,7 @@ func endedCall(row traceRow) g.Node {
 				g.If(failed, problemText(row.Error)),
 				g.Map(row.Console, consoleText),
 				g.Map(row.Requests, problemText),
+				g.If(row.LeftOut > 0, h.Pre(g.Textf("(%d more lines are left out.)", row.LeftOut))),
 				h.Details(h.Summary(g.Text("Result")), h.Pre(g.Text(row.Result))),
 			),
 			h.Div(h.Class("pictures"), g.Map(row.Pictures, figure)),

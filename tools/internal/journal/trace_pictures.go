@@ -24,6 +24,12 @@ type picture struct {
 // mark is the place of a target, in percent of its picture.
 type mark struct{ Left, Top, Width, Height float64 }
 
+func (t *trace) hasRoomForPictures() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.pictureBytes < maxTracePictures
+}
+
 // picturesOf shows a call's targets as they were just before its input, since that may remove them, and then the page.
 func picturesOf(ctx context.Context, entry *Entry, answer Answer) (pictures []picture) {
 	if entry.seen != nil {

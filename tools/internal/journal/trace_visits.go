@@ -46,9 +46,7 @@ func (j *Journal) Inspect(ctx context.Context, entry *Entry, page *browser.Page)
 		return false
 	}
 	entry.seen = &evidence{console: page.Console(), requests: page.FailedDataRequests()}
-	t.mu.Lock()
-	hasRoom := t.pictureBytes < maxTracePictures
-	t.mu.Unlock()
+	hasRoom := t.hasRoomForPictures()
 	if hasRoom {
 		entry.seen.pictures = takePicture(ctx, page, "The page when it failed")
 	}
@@ -58,12 +56,12 @@ func (j *Journal) Inspect(ctx context.Context, entry *Entry, page *browser.Page)
 func (t *trace) addEvidence(row *traceRow, seen *evidence) {
 	for _, line := range seen.console {
 		// The tab has shown other addresses before.
-		if !line.Earlier && len(row.Console) < maxTraceLines {
+		if !line.Earlier {
 			line.Text = t.mask.Text(line.Text)
 			row.Console = append(row.Console, line)
 		}
 	}
-	for _, request := range seen.requests[:min(len(seen.requests), maxTraceLines)] {
+	for _, request := range seen.requests {
 		row.Requests = append(row.Requests, t.mask.Text(describeFailure(request)))
 	}
 }
