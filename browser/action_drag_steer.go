@@ -117,7 +117,7 @@ func (d *drag) giveUp(ctx context.Context, cause error) error {
 	d.pointer.cancel(ctx)
 	failure := fault.From(cause, Partial)
 	if err != nil {
-		return failure.Extend(". The drag could not be taken back, and was let go on its way, which may have dropped it")
+		return failure.Extend(". The drag could not be taken back, so it may have been dropped on its way")
 	}
 	seen, err := d.endWatch(ctx)
 	if err == nil && seen.Movement != "" {
