@@ -167,16 +167,27 @@ func (t *trace) after(ctx context.Context, entry *Entry, answer Answer) {
 		}
 	}
 	if entry.seen != nil {
-		t.addEvidence(&row, entry.seen)
+		row.addEvidence(entry.seen)
 	} else {
 		t.addNewLogsLocked(&row)
 	}
 	row.cutLogs()
+	t.maskLogs(&row)
 	if problem != "" {
 		t.failures++
 	}
 	row.Failures = t.failures
 	t.write(endedCall(row))
+}
+
+// maskLogs comes after the cut, since most of a noisy page's lines are never shown.
+func (t *trace) maskLogs(row *traceRow) {
+	for i, line := range row.Console {
+		row.Console[i].Text = t.mask.Text(line.Text)
+	}
+	for i, request := range row.Requests {
+		row.Requests[i] = t.mask.Text(request)
+	}
 }
 
 // problem says what makes a call one of the report's failures, or is empty.
@@ -207,7 +218,6 @@ func (t *trace) addNewLogsLocked(row *traceRow) {
 		for _, line := range page.Console() {
 			current.lastConsoleLine = line.Index
 			if line.Index > earlier.lastConsoleLine {
-				line.Text = t.mask.Text(line.Text)
 				row.Console = append(row.Console, line)
 			}
 		}
@@ -217,7 +227,7 @@ func (t *trace) addNewLogsLocked(row *traceRow) {
 			}
 			current.failedRequests[request.Index] = true
 			if !earlier.failedRequests[request.Index] {
-				row.Requests = append(row.Requests, t.mask.Text(describeFailure(request)))
+				row.Requests = append(row.Requests, describeFailure(request))
 			}
 		}
 		reported[page] = current

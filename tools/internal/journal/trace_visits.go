@@ -53,16 +53,15 @@ func (j *Journal) Inspect(ctx context.Context, entry *Entry, page *browser.Page)
 	return hasRoom
 }
 
-func (t *trace) addEvidence(row *traceRow, seen *evidence) {
+func (row *traceRow) addEvidence(seen *evidence) {
 	for _, line := range seen.console {
 		// The tab has shown other addresses before.
 		if !line.Earlier {
-			line.Text = t.mask.Text(line.Text)
 			row.Console = append(row.Console, line)
 		}
 	}
 	for _, request := range seen.requests {
-		row.Requests = append(row.Requests, t.mask.Text(describeFailure(request)))
+		row.Requests = append(row.Requests, describeFailure(request))
 	}
 }
 
