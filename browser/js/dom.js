@@ -15,6 +15,8 @@ class Refusal extends Error {
 }
 
 const UNRENDERED = new Set(['script', 'style', 'noscript', 'template', 'head']);
+/** The children of these elements are a fallback, which the browser does not show. */
+const FALLBACK_HOLDERS = new Set(['iframe', 'video', 'audio', 'canvas']);
 const VISIBLE = { visibilityProperty: true };
 
 /** A form's fields hide its own members of the same name, such as "firstChild". This reads past them.
@@ -138,7 +140,8 @@ function isVisible(el) {
  * @param {Element} el @returns {boolean} */
 function showsOwnText(el) {
   if (el instanceof HTMLDetailsElement && !el.open) return false;
-  if (/^(textarea|iframe|video|audio|canvas)$/.test(el.localName)) return false;
+  const tag = el.localName;
+  if (tag === 'textarea' || FALLBACK_HOLDERS.has(tag)) return false;
   const style = styleOf(el);
   return style.visibility === 'visible' && style.contentVisibility !== 'hidden';
 }

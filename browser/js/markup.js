@@ -85,9 +85,6 @@ const BLOCK_TAGS = new Set([
   'ul',
 ]);
 
-/** The children of these elements are a fallback, which the browser does not show. */
-const FALLBACK_HOLDERS = new Set(['iframe', 'video', 'audio', 'canvas']);
-
 /** These are written as spans, since a parser or a converter would treat their content specially. */
 const TAGS_WRITTEN_AS_SPANS = new Set([...FALLBACK_HOLDERS, 'slot', 'xmp', 'plaintext', 'object', 'frameset', 'frame']);
 
