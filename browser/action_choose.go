@@ -36,12 +36,9 @@ func (a *action) choose(ctx context.Context, f field, wanted []string, by string
 
 // chooseNative selects options of a select element.
 func (a *action) chooseNative(ctx context.Context, f field, wanted []string, by string) ([]string, check, error) {
-	var match struct {
-		Indexes []int
-		Values  []string
-	}
+	var picked []choice
 	err := retry(ctx, readyWait, []string{fault.OptionNotFound}, func() error {
-		return f.run(ctx, &match, "matchOptions", wanted, by)
+		return f.run(ctx, &picked, "matchOptions", wanted, by)
 	})
 	if err != nil {
 		return nil, nil, err
@@ -50,11 +47,31 @@ func (a *action) chooseNative(ctx context.Context, f field, wanted []string, by 
 		return nil, nil, err
 	}
 	a.sending(lastInput)
-	if !slices.Equal(f.Selected, match.Values) {
-		err = a.changeSelection(ctx, f, match.Indexes)
+	a.noteNamesakes(f, picked)
+	if !slices.Equal(indexesOf(f.Selected), indexesOf(picked)) {
+		err = a.changeSelection(ctx, f, indexesOf(picked))
 	}
-	verify := func(ctx context.Context) error { return f.verifySelected(ctx, match.Values) }
-	return match.Values, verify, err
+	verify := func(ctx context.Context) error { return f.verifySelected(ctx, picked) }
+	return valuesOf(picked), verify, err
+}
+
+func indexesOf(choices []choice) []int {
+	var indexes []int
+	for _, c := range choices {
+		indexes = append(indexes, c.Index)
+	}
+	return indexes
+}
+
+// noteNamesakes tells the caller of each text that was taken as one option's value, though it is another's label.
+func (a *action) noteNamesakes(f field, picked []choice) {
+	for _, c := range picked {
+		if c.Namesake != nil {
+			a.note = joinNotes(a.note, fault.Textf(
+				"In %s, %s was taken as the value of the option labelled %s. For the one with that label, give %s.",
+				f.Mention, quote(Clip(c.Value, 60)), quote(Clip(c.Label, 60)), quote(Clip(c.Namesake.Value, 60))))
+		}
+	}
 }
 
 // changeSelection moves to the first option with a real key where it can, and leaves the rest to the page script.
@@ -76,11 +93,15 @@ func (a *action) changeSelection(ctx context.Context, f field, indexes []int) er
 	})
 }
 
-func (f field) verifySelected(ctx context.Context, values []string) error {
+// verifySelected goes by values, since a page may move or relabel its options once one is chosen.
+func (f field) verifySelected(ctx context.Context, picked []choice) error {
 	now, err := f.inspect(ctx)
-	if err != nil || slices.Equal(now.Selected, values) {
+	isSame := func(held, wanted choice) bool {
+		return held.Value == wanted.Value && !slices.Contains(wanted.Rivals, held.Label)
+	}
+	if err != nil || slices.EqualFunc(now.Selected, picked, isSame) {
 		return err
 	}
-	return mismatchf("%s has %q selected: the page changed the choice. Take a snapshot to see why",
-		f.Mention, now.Selected)
+	return mismatchf("%s has %q selected, labelled %q: the page changed the choice. Take a snapshot to see why",
+		f.Mention, valuesOf(now.Selected), labelsOf(now.Selected))
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/fault"
 )
 
-// choice is an option of a combobox, listbox or menu, as the page script sees it.
+// choice is an option of a select, combobox, listbox or menu, as the page script sees it.
 type choice struct {
 	Node     int    `json:"node"`
 	Value    string `json:"value"`
@@ -19,6 +19,14 @@ type choice struct {
 	// Plain marks an item of a menu, and Command one that nothing shows to be an option.
 	Plain   bool `json:"plain"`
 	Command bool `json:"command"`
+	// Index is the option's place in a select element.
+	Index int `json:"index"`
+	// Rivals are the labels of other options that could be mistaken for this one when the field is read back.
+	Rivals []string `json:"rivals"`
+	// TextBefore is what a widget showed before the option was clicked.
+	TextBefore string `json:"textBefore"`
+	// Namesake is the option whose label is the text that was taken as this one's value, or nil.
+	Namesake *choice `json:"namesake"`
 	// typed says that the option's text was typed into the widget to find it.
 	typed bool
 }
@@ -30,6 +38,7 @@ func (a *action) chooseInWidget(ctx context.Context, f field, wanted []string, b
 		f.Kind = "combobox"
 	}
 	picked, err := a.replaceChoices(ctx, f, wanted, by)
+	a.noteNamesakes(f, picked)
 	verify := func(ctx context.Context) error { return f.verifyChoices(ctx, picked) }
 	if a.outcome == Completed && isInterruption(err) {
 		return valuesOf(picked), verify, err

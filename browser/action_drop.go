@@ -38,11 +38,26 @@ func (p *Page) Drop(ctx context.Context, t Target, files []guard.File, texts map
 				p.session.Post(dragEvent("dragCancel", s.onPage, data))
 				return err
 			}
+			a.verify = func(ctx context.Context) error { return verifyDrop(ctx, e.doc, t) }
 			a.sending(lastInput)
 			// The page would be left in mid-drag if the drop were not sent.
 			return p.call(context.WithoutCancel(ctx), dragEvent("drop", s.onPage, data), nil)
 		})
 	})
+}
+
+// verifyDrop fails unless the page has got the drop.
+func verifyDrop(ctx context.Context, d *document, t Target) error {
+	var received bool
+	err := poll(ctx, effectWait, func() (bool, error) {
+		err := d.run(ctx, &received, "receivedDrop")
+		return received, err
+	})
+	if err != nil || received {
+		return err
+	}
+	return fault.Errorf(fault.WrongElement,
+		"%s refused this drop, so nothing was dropped. Take a snapshot to see what it takes", t.Selector)
 }
 
 // dropData describes what is dragged, in CDP's terms.

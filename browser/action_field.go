@@ -26,8 +26,11 @@ type field struct {
 	Mention                                         string
 	Kind, Type, Value                               string
 	Choices, ReadOnly, Multiple, Concealed, Checked bool
-	Expanded, Disabled, Drawn, PartlyShown          bool
-	Selected                                        []string
+	Disabled, Drawn, PartlyShown                    bool
+	// Selected holds the selected options of a select element.
+	Selected []choice
+	// BadInput says that the field shows text which is no value, as a lone minus in a number input. Value is then "".
+	BadInput bool
 	// Mixed says that a checkbox is neither checked nor unchecked.
 	Mixed bool
 	// Code says that the field is a code editor, and AppleKeys that the page expects the shortcuts of macOS.

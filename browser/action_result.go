@@ -160,10 +160,18 @@ func (a *action) noteLocked(result Result) *fault.Text {
 		return fault.Textf("This opened a file chooser. %s.", fault.AttachToChooser)
 	case p.main.doc != a.startDoc && p.main.doc.failed && result.Status == 0:
 		return fault.Textf("The page that this led to could not be loaded. %s.", fault.LeaveErrorPage)
-	case a.note == nil && len(a.ambiguous) > 0:
-		return ambiguityNote(a.ambiguous)
+	case len(a.ambiguous) > 0:
+		return joinNotes(a.note, ambiguityNote(a.ambiguous))
 	}
 	return a.note
+}
+
+// joinNotes puts one note after another, which may be nil.
+func joinNotes(first, second *fault.Text) *fault.Text {
+	if first == nil {
+		return second
+	}
+	return fault.Textf("%s %s", first, second)
 }
 
 // ambiguityNote says which selectors had several matches, since an action may have more than one.

@@ -13,7 +13,7 @@ import (
 // enterInTerminal types at a terminal's cursor. Nothing is cleared first, since the program that runs there decides
 // what each key means. A line break is the Enter key.
 func (a *action) enterInTerminal(ctx context.Context, entry *textEntry) error {
-	text, endsInBreak := strings.CutSuffix(strings.ReplaceAll(entry.text, "\r", "\n"), "\n")
+	text, endsInBreak := cutFinalBreak(entry.text)
 	lines := strings.Split(text, "\n")
 	if len(lines) > 1 && (entry.inForm || a.page.in.config.NoSubmit) {
 		return fault.Invalidf("%s is a terminal, where a line break would run a command. Give one line", entry.Mention)

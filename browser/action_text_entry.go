@@ -87,9 +87,15 @@ func (a *action) enter(ctx context.Context, entry *textEntry) error {
 	return a.whileStaying(ctx, func(ctx context.Context) error { return a.write(ctx, entry) })
 }
 
+// cutFinalBreak returns text without a line break at its end, and whether it had one. Other breaks become "\n".
+func cutFinalBreak(text string) (string, bool) {
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	return strings.CutSuffix(strings.ReplaceAll(text, "\r", "\n"), "\n")
+}
+
 // cutToOneLine takes a final line break as the Enter key, which it is in a one-line field, and refuses any other.
 func (entry *textEntry) cutToOneLine() error {
-	line, endsInBreak := strings.CutSuffix(strings.ReplaceAll(entry.text, "\r", "\n"), "\n")
+	line, endsInBreak := cutFinalBreak(entry.text)
 	entry.text = line
 	if endsInBreak {
 		entry.submit = true
@@ -121,7 +127,7 @@ func (a *action) placeCaret(ctx context.Context, entry *textEntry) error {
 		return a.placeCaretInCode(ctx, entry)
 	}
 	entry.expected = entry.text
-	if entry.Value == "" {
+	if entry.Value == "" && !entry.BadInput {
 		return nil
 	}
 	if !entry.append {
@@ -223,6 +229,8 @@ func (f field) shownValue() string {
 // compareText says why a field does not hold the expected text, or returns nil if it does.
 func compareText(f field, expected string) error {
 	switch {
+	case f.BadInput:
+		return textMismatch(f, expected)
 	case f.Value == expected:
 		return nil
 	case f.keptFocus() && f.Kind == "editor" && readback.SameLines(f.Value, expected),
@@ -236,7 +244,9 @@ func compareText(f field, expected string) error {
 // textMismatch makes the error for a field that does not hold the expected text.
 func textMismatch(f field, expected string) error {
 	holds := quote(f.shownValue())
-	if f.Concealed {
+	if f.BadInput {
+		holds = "text that is no valid " + f.Type
+	} else if f.Concealed {
 		holds = fmt.Sprintf("%d characters of the %d given", Length(f.Value), Length(expected))
 	}
 	switch {

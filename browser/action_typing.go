@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"errors"
-	"strings"
 	"time"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/fault"
@@ -71,7 +70,8 @@ func (a *action) typeText(ctx context.Context, entry *textEntry, typed *Typed) e
 		return err
 	}
 	// A line break at the end of a field's only line is Enter too.
-	if entry.submit || (entry.Kind == "text" && strings.TrimRight(entry.text, "\r\n") != entry.text) {
+	_, endsInBreak := cutFinalBreak(entry.text)
+	if entry.submit || (entry.Kind == "text" && endsInBreak) {
 		if err := entry.checkSubmit(ctx); err != nil {
 			return err
 		}

@@ -14,6 +14,19 @@ function pickChoice(choices, wanted, by) {
   );
 }
 
+/** The option that has the wanted text as its label, if another was picked for having that as its value.
+ * @param {Choice[]} choices @param {Choice} picked @param {string} wanted @returns {Choice | null} */
+function namesakeOf(choices, picked, wanted) {
+  if (picked.value !== wanted || pickChoice([picked], wanted, 'label')) return null;
+  const other = pickChoice(choices, wanted, 'label');
+  return other && other.value !== wanted ? { value: other.value, label: other.label } : null;
+}
+
+/** @param {HTMLOptionElement} option @returns {Choice & {index: number, selected: boolean}} */
+function describeOption({ value, label, index, selected }) {
+  return { value, label: squeeze(label), index, selected };
+}
+
 /** @param {Element} field @param {Choice[]} choices @param {string} wanted @param {string} by @returns {Refusal} */
 function noSuchOption(field, choices, wanted, by) {
   const shown = choices.slice(0, 12).map(({ value, label }) => ({ value: clip(value, 60), label: clip(label, 60) }));
@@ -27,26 +40,37 @@ function noSuchOption(field, choices, wanted, by) {
   );
 }
 
-/** @param {number} number @param {string[]} wanted @param {string} by
- * @returns {{indexes: number[], values: string[]}} */
+/** The wanted options of a select, in its order. An option's rivals are the labels of the others with its value.
+ * @param {number} number @param {string[]} wanted @param {string} by */
 function matchOptions(number, wanted, by) {
   const select = /** @type {HTMLSelectElement} */ (elementAt(number));
   if (wanted.length > 1 && !select.multiple) {
     throw new Refusal('invalid_argument', `${mention(select)} takes one value, not ${wanted.length}`);
   }
-  const choices = [...select.options].map((option) => ({ option, value: option.value, label: squeeze(option.label) }));
-  const picked = new Set(
+  // Of options that are named alike, the one that is selected stays so.
+  const choices = [...select.options].map(describeOption).sort((a, b) => Number(b.selected) - Number(a.selected));
+  const picked = new Map(
     wanted.map((text) => {
       const choice = pickChoice(choices, text, by);
-      if (!choice) throw noSuchOption(select, choices, text, by);
-      if (matches(choice.option, ':disabled') && !select.disabled) {
+      if (!choice) throw noSuchOption(select, choices.toSorted(byIndex), text, by);
+      if (matches(select.options[choice.index], ':disabled') && !select.disabled) {
         throw new Refusal('disabled', `the option ${JSON.stringify(choice.label)} is disabled. Choose another`);
       }
-      return choice.option;
+      return [choice, by === 'either' ? namesakeOf(choices, choice, text) : null];
     }),
   );
-  const options = [...select.options].filter((option) => picked.has(option));
-  return { indexes: options.map((option) => option.index), values: options.map((option) => option.value) };
+  return [...picked.keys()].sort(byIndex).map((choice) => ({
+    ...choice,
+    namesake: picked.get(choice),
+    rivals: choices
+      .filter((other) => other.value === choice.value && other.label !== choice.label)
+      .map((other) => other.label),
+  }));
+}
+
+/** @param {{index: number}} one @param {{index: number}} other @returns {number} */
+function byIndex(one, other) {
+  return one.index - other.index;
 }
 
 /** Silently selects the option beside the wanted one, so that one real arrow key makes the one change
@@ -54,6 +78,7 @@ function matchOptions(number, wanted, by) {
  * @param {number} number @param {number} index @returns {string} */
 function stageSelection(number, index) {
   const select = /** @type {HTMLSelectElement} */ (elementAt(number));
+  wasKeyHeard = false;
   const usable = (/** @type {number} */ i) =>
     select.options[i] &&
     !select.options[i].matches(':disabled') &&
@@ -63,21 +88,23 @@ function stageSelection(number, index) {
   if (select.multiple || neighbour === undefined || !usable(index)) return '';
   if (getComputedStyle(select).appearance === 'base-select') return '';
   select.selectedIndex = neighbour;
-  select.addEventListener('input', () => heardSelects.add(select), { once: true });
+  select.addEventListener('input', noteKeyHeard, { once: true });
   return neighbour < index ? 'ArrowDown' : 'ArrowUp';
 }
 
-/** Selects whose staged key press took effect. @type {WeakSet<Element>} */
-const heardSelects = new WeakSet();
+/** Whether the latest staged key press took effect. */
+let wasKeyHeard = false;
 
-/** Sets the selection by script, unless the staged key press has done it.
+/** @param {Event} event */
+function noteKeyHeard(event) {
+  wasKeyHeard = event.isTrusted;
+}
+
+/** Sets the selection by script, unless the staged key press has done it. The page may then have removed the select.
  * @param {number} number @param {number[]} indexes */
 function assignSelection(number, indexes) {
+  if (wasKeyHeard) return;
   const select = /** @type {HTMLSelectElement} */ (elementAt(number));
-  if (heardSelects.has(select)) {
-    heardSelects.delete(select);
-    return;
-  }
   for (const option of select.options) option.selected = indexes.includes(option.index);
   announceChange(select);
 }

@@ -80,6 +80,7 @@ function entryPoints() {
     readLocalAsset,
     readRows,
     readText,
+    receivedDrop,
     recordedSelector,
     refuseIfReused,
     responseTokens,

@@ -56,7 +56,8 @@ function valueOf(el) {
   );
 }
 
-/** What tells each inspected field from the others, by its number. @type {Map<number, string>} */
+/** What tells each inspected field from the others, by its number. It is '' if nothing does.
+ * @type {Map<number, string>} */
 const fieldSignatures = new Map();
 
 /** @param {Element} el @returns {string} */
@@ -68,6 +69,21 @@ function signatureOf(el) {
     choice,
     leadingTexts(markedRowOf(el), el, 1),
   ]);
+}
+
+/** A field's signature, or '' if another has the same. That one would pass for its successor.
+ * @param {Element} el @returns {string} */
+function uniqueSignatureOf(el) {
+  const signature = signatureOf(el);
+  // This runs for each field that is typed into, so the cheap tests come first.
+  const name = el.getAttribute('name') ?? el.getAttribute('id');
+  const peers = el.getRootNode() === document ? document.getElementsByTagName(el.localName) : deepElements(document);
+  const isTwin = (/** @type {Element} */ other) =>
+    other !== el &&
+    (other.getAttribute('name') ?? other.getAttribute('id')) === name &&
+    fieldKind(other) &&
+    signatureOf(other) === signature;
+  return fieldKind(el) && [...peers].some(isTwin) ? '' : signature;
 }
 
 /** The one field that the page has drawn in place of the one with that number, if that is gone.
@@ -95,7 +111,7 @@ function inspectField(number) {
   const target = fieldAt(number);
   const el = fieldOf(target);
   if (fieldSignatures.size > 1000) fieldSignatures.clear();
-  fieldSignatures.set(numberOf(el), signatureOf(el));
+  fieldSignatures.set(numberOf(el), uniqueSignatureOf(el));
   const input = /** @type {HTMLInputElement} */ (el);
   const picker = pickerOf(el);
   return {
@@ -109,8 +125,7 @@ function inspectField(number) {
     multiple: input.multiple === true || el.getAttribute('aria-multiselectable') === 'true',
     concealed: isConcealed(el),
     checked: checkedState(el) === true,
-    mixed: (input.type === 'checkbox' && input.indeterminate) || el.ariaChecked === 'mixed',
-    expanded: expandedState(el) === true,
+    mixed: isMixed(el),
     disabled: isDisabled(el),
     drawn: drawnEditorOf(el) !== null,
     code: isCodeField(el),
@@ -120,7 +135,8 @@ function inspectField(number) {
     keysLostTo: keyGuard?.field === el ? keyGuard.lostTo : '',
     keysSpilledTo: keyGuard?.field === el ? keyGuard.spilledTo : '',
     value: valueOf(el),
-    selected: el instanceof HTMLSelectElement ? [...el.selectedOptions].map((option) => option.value) : null,
+    badInput: el instanceof HTMLInputElement && el.validity.badInput,
+    selected: el instanceof HTMLSelectElement ? [...el.selectedOptions].map(describeOption) : null,
   };
 }
 
@@ -143,10 +159,20 @@ function previewValue(number, value) {
   return { value: copy.value, steps: input.type === 'range' && Number.isFinite(steps) ? steps : 0 };
 }
 
-/** @param {number} number @param {string} value */
+/** Sets a value by script, unless keys have done it. A page that saves each change may have removed the input by then.
+ * @param {number} number @param {string} value */
 function assignValue(number, value) {
-  const input = /** @type {HTMLInputElement} */ (elementAt(number));
-  if (input.value === value) return;
+  // The key guard keeps a removed input from being collected.
+  const known = successorOf(number) ?? elementsByNumber.get(number)?.deref() ?? elementAt(number);
+  const input = /** @type {HTMLInputElement} */ (known);
+  if (input.value === value && !input.validity.badInput) return;
+  if (!input.isConnected) {
+    const held = isConcealed(input) ? 'another value' : JSON.stringify(input.value);
+    throw new Refusal(
+      'value_mismatch',
+      `${mention(input)} left the page while it held ${held}, which the page may have taken. Take a snapshot`,
+    );
+  }
   input.value = value;
   announceChange(input);
 }

@@ -1,7 +1,9 @@
 // The parts of a widget with options: its list, what opens and filters that, and where it keeps its choice.
 
+/** Pages use the class alone for elements of their own. */
+const CHOICES_ROOT = '.choices:is([data-type^=select-], [data-type=text])';
 /** The roots of Choices, Tom Select, Select2 and Fomantic UI, whose ARIA is missing or means something else. */
-const PICKER = '.choices, .ts-wrapper, .select2-container:has(.select2-selection), .ui.dropdown';
+const PICKER = `${CHOICES_ROOT}, .ts-wrapper, .select2-container:has(.select2-selection), .ui.dropdown:not(select)`;
 const MULTIPLE_PICKER = '[data-type=select-multiple], .multi, .multiple, :has(.select2-selection--multiple)';
 const PICKER_POPUP = ':scope > :is(.menu, .choices__list--dropdown, .ts-dropdown)';
 const MENU_BUTTON = '[aria-haspopup=menu], [aria-haspopup=true], [data-bs-toggle=dropdown], [data-toggle=dropdown]';
@@ -53,11 +55,7 @@ function backingSelect(field) {
 
 /** @param {Element} field @returns {(Choice & {selected: boolean})[]} */
 function backingChoices(field) {
-  return [...(backingSelect(field)?.options ?? [])].map(({ value, label, selected }) => ({
-    value,
-    label: squeeze(label),
-    selected,
-  }));
+  return [...(backingSelect(field)?.options ?? [])].map(describeOption);
 }
 
 /** The text input that narrows a widget's list.

@@ -74,7 +74,7 @@ function describeChoices(field, elements) {
   const isPicker = matches(field, PICKER);
   const marked = elements.filter((el) => matches(el, '.checked, .selected'));
   // Choices and Tom Select set aria-selected on the option under the cursor.
-  const hasMarks = !matches(field, '.choices, .ts-wrapper');
+  const hasMarks = !matches(field, `${CHOICES_ROOT}, .ts-wrapper`);
   return elements.map((el) => {
     // The names of a picker's options take in tooltips and hints.
     const label = (isPicker ? squeeze(flatText(el, 200)) : '') || nameOf(el);
@@ -86,7 +86,7 @@ function describeChoices(field, elements) {
       value: own ?? backed?.value ?? label,
       selected: backed?.selected ?? (hasMarks && isMarked(el)),
       multiple: several || toggles(el, marked),
-      plain: !backed && !/^(option|radio)$/.test(roleOf(el)) && !matches(field, '.selection, .choices'),
+      plain: !backed && !/^(option|radio)$/.test(roleOf(el)) && !matches(field, `.selection, ${CHOICES_ROOT}`),
     };
   });
 }
@@ -136,7 +136,18 @@ function findChoice(number, wanted, by) {
     throw new Refusal('disabled', `the option ${JSON.stringify(label)} is disabled. Choose another`);
   }
   const command = plain && !takesSeveral(field) && !hasCheckMark(el);
-  return { node: numberOf(el), value, label, selected, multiple, plain, command };
+  return {
+    node: numberOf(el),
+    value,
+    label,
+    selected,
+    multiple,
+    plain,
+    command,
+    namesake: by === 'label' ? null : namesakeOf(choices, choice, wanted),
+    rivals: similarLabels(choices, label),
+    textBefore: choiceText(field, label),
+  };
 }
 
 /** The chosen options that are not to be kept. `known` says that the page holds the list, though maybe out of sight.
@@ -154,7 +165,7 @@ function otherSelectedChoices(number, keep) {
 }
 
 /** Whether the widget shows that it has taken the choice, or null if it has no way to show that.
- * @param {number} number @param {Choice & {node: number, plain: boolean}} choice @param {boolean} typed
+ * @param {number} number @param {ClickedChoice} choice @param {boolean} typed
  * @returns {boolean | null} */
 function holdsChoice(number, choice, typed) {
   const field = fieldAt(number);
@@ -176,29 +187,4 @@ function holdsChoice(number, choice, typed) {
   // While the list is open, the field may only show what was typed to filter it.
   if (typed && known?.isConnected && isVisible(known) && !marked) return false;
   return marked || showsChoice(field, choice, typed);
-}
-
-/** Whether a choice is the widget's own text, or stands beside it.
- * @param {Element} field @param {Choice} choice @param {boolean} typed @returns {boolean} */
-function showsChoice(field, choice, typed) {
-  const popups = popupsOf(field);
-  const isList = (/** @type {Element} */ el) => popups.includes(el) || /^(listbox|option|menu)$/.test(roleOf(el));
-  if (popups.includes(field)) return false;
-  const label = choice.label.toLowerCase();
-  const shown = squeeze(pickerOf(field) === field ? flatText(field, 500, isList) : valueOf(field)).toLowerCase();
-  const words = (/** @type {string} */ text) => ` ${text.replace(/[^\p{L}\p{N}]+/gu, ' ').trim() || text} `;
-  if (shown) {
-    return (
-      words(shown).includes(words(label)) ||
-      shown === choice.value.toLowerCase() ||
-      (!typed && pickerOf(field) !== field && words(label).startsWith(words(shown)))
-    );
-  }
-  // Some widgets empty their input and show the choice beside it.
-  let around = flatParent(field);
-  for (let depth = 0; around && depth < 3 && !isCollection(around); depth++) {
-    if (words(flatText(around, 500, isList).toLowerCase()).includes(words(label))) return true;
-    around = flatParent(around);
-  }
-  return false;
 }

@@ -14,6 +14,7 @@ var (
 	number      = lazy.Regexp(`^-?\d*\.?\d+$`)
 	grouped     = lazy.Regexp(`^-?\d{1,3}(\.\d{3})+$`)
 	decimalTail = lazy.Regexp(`[.,]\d{1,2}$`)
+	negative    = lazy.Regexp(`^[-−][.,]?\d`)
 	countryCode = lazy.Regexp(`^\+\d{1,3}[^\d]`)
 )
 
@@ -24,6 +25,9 @@ func Reformatted(held, typed string) bool {
 	if typed == "" {
 		// A mask shows its template when it is empty.
 		return alphanumerics(countryCode().ReplaceAllString(held+" ", "")) == ""
+	}
+	if negative().MatchString(amountOf(held)) != negative().MatchString(amountOf(typed)) {
+		return false
 	}
 	if held != typed && strings.HasPrefix(typed, held) {
 		return sameNumber(held, typed)

@@ -24,6 +24,7 @@ func TestReformatted(t *testing.T) {
 		{"hello!", "hello", false},
 		{"12.5", "125", false},
 		{"-5", "5", false},
+		{"5", "-5", false}, {"1234", "-$1,234", false}, {"-1,234", "1,234", false}, {"-1234", "-$1,234", true},
 		{"1234", "12.34", false},
 		{"a@b.test", "ab.test", false},
 		{"a.b", "ab", false},
