@@ -75,7 +75,8 @@ function signatureOf(el) {
  * @param {Element} el @returns {string} */
 function uniqueSignatureOf(el) {
   const signature = signatureOf(el);
-  // This runs for each field that is typed into, so the cheap tests come first.
+  // This runs for each field that is typed into, so it searches once, and the cheap tests come first.
+  if (fieldSignatures.get(numberOf(el)) === signature) return signature;
   const name = el.getAttribute('name') ?? el.getAttribute('id');
   const peers = el.getRootNode() === document ? document.getElementsByTagName(el.localName) : deepElements(document);
   const isTwin = (/** @type {Element} */ other) =>
