@@ -24,7 +24,7 @@ function standIn(el) {
 
 /** @param {Element} el @returns {boolean} */
 function isListed(el) {
-  if (!isControl(el) && !isClickable(el)) return false;
+  if (!isControl(el) && !takesGestures(el)) return false;
   const surface = standIn(el);
   return isVisible(surface) && !isBackstage(el) && !isOutOfReach(surface);
 }

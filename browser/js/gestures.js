@@ -258,13 +258,19 @@ function ignoresPointer(el, style) {
 /** Whether el is listed only as a place to scroll, to drop things in or to draw on. What it holds is not its name.
  * @param {Element} el @returns {boolean} */
 function isRegion(el) {
-  if (el instanceof SVGSVGElement && el.querySelector('g text')) return isClickable(el);
+  if (el instanceof SVGSVGElement && el.querySelector('g text')) return takesGestures(el);
   const gestures = isControl(el) ? [] : gesturesOf(el);
   return gestures.length > 0 && gestures.every((gesture) => gesture === 'scrollable' || gesture === 'droppable');
 }
 
 /** Whether an element with no control's role can be operated all the same.
  * @param {Element} el @returns {boolean} */
-function isClickable(el) {
+function takesGestures(el) {
   return gesturesOf(el).length > 0;
+}
+
+/** Whether an element with no control's role answers a click, unlike one that only scrolls or can be dragged.
+ * @param {Element} el @returns {boolean} */
+function isClickable(el) {
+  return gesturesOf(el).some((gesture) => gesture === 'clickable' || gesture === 'double-clickable');
 }

@@ -101,12 +101,21 @@ function reachablePoint(el, surface, preferred) {
         obstacle ??= hit;
         continue;
       }
-      const receiver = flatClosest(hit, (at) => at === el || isControl(at) || (!isRegion(at) && isListed(at)));
-      if (receiver === el || !flatContains(el, hit) || el.shadowRoot) return point;
+      if (!flatContains(el, hit) || !worksInnerControl(hit, el)) return point;
       onInnerControl ??= point;
     }
   }
   return onInnerControl ?? coveredBy(obstacle, el);
+}
+
+/** Whether a click on hit works a control inside el, such as a card's Delete button, in place of el itself.
+ * @param {Element | null} hit @param {Element} el @returns {boolean} */
+function worksInnerControl(hit, el) {
+  const takesClicks = (/** @type {Element} */ at) => isControl(at) || (!isRegion(at) && isListed(at));
+  const receiver = flatClosest(hit, (at) => at === el || takesClicks(at) || soleControl(at));
+  if (!receiver || receiver === el) return false;
+  // A component that wraps a field or a button is that control to a person.
+  return !el.shadowRoot || !(takesText(receiver) || showsOnly(el, receiver));
 }
 
 const MOVING_PROPERTY = /^(transform|translate|scale|left|right|top|bottom|inset|margin|width|height|max)/;
@@ -206,6 +215,20 @@ function innerControl(el) {
   return inner.length === 1 ? inner[0] : null;
 }
 
+/** The control of a component that shows nothing else.
+ * @param {Element} el @returns {Element | null} */
+function soleControl(el) {
+  const control = innerControl(el);
+  return control && showsOnly(el, control) ? control : null;
+}
+
+/** Whether el has no text or picture outside that part.
+ * @param {Element} el @param {Element} part @returns {boolean} */
+function showsOnly(el, part) {
+  const isOtherPicture = (/** @type {Element} */ at) => matches(at, 'img, video, canvas') && !flatContains(part, at);
+  return flatText(el, 1, (at) => at === part) === '' && !deepElements(el).some(isOtherPicture);
+}
+
 /** @param {number} number */
 function reveal(number) {
   elementAt(number).scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
@@ -243,7 +266,7 @@ function visibleBox(number) {
 
 /** @returns {{width: number, height: number, x: number, y: number, pageWidth: number, pageHeight: number}} */
 function viewport() {
-  const root = document.scrollingElement ?? bodyElement();
+  const root = pageScroller();
   return {
     width: innerWidth,
     height: innerHeight,

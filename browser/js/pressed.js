@@ -15,10 +15,17 @@ function pressedAt(point) {
     const inner = { x: (point.x - corner.x) / corner.width, y: (point.y - corner.y) / corner.height };
     return { frame: frameIds.get(hit), point: inner };
   }
-  const taker =
-    flatClosest(hit, (at) => isControl(at) || at instanceof HTMLLabelElement) ?? flatClosest(hit, isClickable) ?? hit;
-  if (taker instanceof HTMLLabelElement) return describePressed(taker.control ?? taker);
-  return describePressed(isControl(taker) ? taker : (innerControl(taker) ?? taker));
+  // Text that is slotted into a component's control is reported as the component.
+  const from = soleControl(hit) ?? hit;
+  const control = flatClosest(from, (at) => isControl(at) || at instanceof HTMLLabelElement);
+  const part = flatClosest(from, (at) => at === control || isClickable(at)) ?? from;
+  if (part instanceof HTMLLabelElement) return describePressed(part.control ?? part);
+  if (part === control) return describePressed(control);
+  const pressed = describePressed(innerControl(part) ?? part);
+  if (!control || !/^(button|link|menuitem|option)$/.test(roleOf(control))) return pressed;
+  // The click goes on to the control around the part, so the words of both count.
+  const outer = describePressed(control);
+  return { ...outer, node: pressed.node, label: pressed.name, icons: [outer.icons ?? [], pressed.icons ?? []].flat() };
 }
 
 /** @param {string} key Enter or a space @param {boolean} modified @returns {Pressed} */

@@ -66,7 +66,7 @@ function hasRole(el, role) {
   if (own) return own === role || (role === 'summary' && el.localName === role);
   // A snapshot prints the tag of a control that has no role; people call a password field a textbox.
   if (el instanceof HTMLInputElement) return role === 'input' || role === (el.type === 'file' ? 'button' : 'textbox');
-  return el.localName === role && isClickable(el);
+  return el.localName === role && takesGestures(el);
 }
 
 /** A snapshot prints the tag of a clickable with no role. The listeners of one that was drawn since then are not known,

@@ -79,7 +79,7 @@ function beginTraces({ roots, drawn }, signal) {
   on(roots, ['toggle', 'play', 'pause', 'seeking', 'volumechange'], noteEffect);
   on(navigator.clipboard ? [navigator.clipboard] : [], ['clipboardchange'], noteEffect);
   on([window, ...roots], ['scroll'], ({ target }) => {
-    traces.scrolled.add(target instanceof Element ? target : (document.scrollingElement ?? bodyElement()));
+    traces.scrolled.add(target instanceof Element ? target : pageScroller());
   });
   return traces;
 }
