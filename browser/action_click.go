@@ -62,13 +62,13 @@ func (a *action) click(ctx context.Context, e element, b press, last bool) error
 		if err := a.page.pressAt(ctx, s.onPage, b); err != nil {
 			return err
 		}
-		var slipped bool
+		var isLost bool
 		err := a.whileStaying(ctx, func(ctx context.Context) error {
-			return e.doc.run(ctx, &slipped, "confirmPress")
+			return e.doc.run(ctx, &isLost, "confirmPress")
 		})
-		if slipped && last && b.count <= 1 {
-			return fault.Errorf(fault.Missed, "the element moved away between the press and the release, "+
-				"so it got no click. See changes, then click it again").WithOutcome(Partial)
+		if isLost && last && b.count <= 1 {
+			return fault.Errorf(fault.Missed, "the element moved away or was redrawn between the press and the "+
+				"release, so it got no click. See changes, then click it again").WithOutcome(Partial)
 		}
 		if fault.HasCode(err, notReady...) {
 			// The press was held back, so the page has seen nothing of it.

@@ -11,7 +11,7 @@ const PRESS_EVENTS = [
   'contextmenu',
 ];
 
-/** @typedef {{stop: AbortController, miss: Refusal | null, slipped: boolean}} PressGuard */
+/** @typedef {{stop: AbortController, miss: Refusal | null, isLost: boolean}} PressGuard */
 
 /** @type {PressGuard | null} */
 let pressGuard = null;
@@ -40,19 +40,14 @@ async function guardPress(number, point, needsHover) {
   if (needsHover && !document.querySelector(':root:hover')) throw stillMoving(el);
   pressGuard?.stop.abort();
   /** @type {PressGuard} */
-  const guard = { stop: new AbortController(), miss: null, slipped: false };
+  const guard = { stop: new AbortController(), miss: null, isLost: false };
   pressGuard = guard;
   let judged = false;
   const judge = (/** @type {Event} */ event) => {
     if (!event.isTrusted) return;
-    const target = event.composedPath().find((at) => at instanceof Element) ?? null;
+    const target = innermostTarget(event);
     if (!judged && !reaches(target, el)) guard.miss = coveredBy(target, el);
     judged = true;
-    // An element that is merely covered by now has mostly opened a menu on the press.
-    if (event.type === 'pointerup' && el.isConnected && isVisible(el) && !reaches(target, el)) {
-      const box = plainBox(boxOf(standIn(el)));
-      guard.slipped = point.x < box.x || point.y < box.y || point.x > box.x + box.width || point.y > box.y + box.height;
-    }
     if (guard.miss) {
       event.preventDefault();
       event.stopImmediatePropagation();
@@ -60,16 +55,73 @@ async function guardPress(number, point, needsHover) {
   };
   const signal = guard.stop.signal;
   for (const type of PRESS_EVENTS) addEventListener(type, judge, { capture: true, signal });
+  watchRelease(el, point, guard);
   // A call that is cancelled never releases the guard, and a person may click next.
   setTimeout(() => guard.stop.abort(), 2000);
   markSchedulers();
 }
 
-/** @returns {boolean} whether the element moved away between the press and the release */
+/** @param {Event} event @returns {Element | null} */
+function innermostTarget(event) {
+  return event.composedPath().find((at) => at instanceof Element) ?? null;
+}
+
+/** Notes in the guard whether el loses its click, since it moves away or is redrawn while the button is down.
+ * @param {Element} el @param {Point} point @param {PressGuard} guard */
+function watchRelease(el, point, guard) {
+  /** What was pressed, if the page's handlers have left it alone, as they do when they wait for the click.
+   * @type {Element | null} */
+  let pressed = null;
+  /** @param {MouseEvent} event */
+  const notePress = (event) => {
+    const awaitsClick = event.button === 0 && !event.defaultPrevented && !takesText(el) && !hearsPress(el);
+    if (event.isTrusted && awaitsClick && el.isConnected) pressed = innermostTarget(event);
+  };
+  /** @param {Event} event */
+  const noteRelease = (event) => {
+    if (!event.isTrusted) return;
+    const target = innermostTarget(event);
+    const wasRedrawn = pressed?.isConnected === false && isPartOfLookalike(target, el);
+    guard.isLost = wasRedrawn || (!reaches(target, el) && hasLeft(standIn(el), point));
+  };
+  /** @param {Event} event */
+  const noteClick = (event) => {
+    const target = innermostTarget(event);
+    // The browser may give the click to what is left of the element.
+    if (event.isTrusted && reaches(target, el)) guard.isLost = false;
+  };
+  const signal = guard.stop.signal;
+  // As the press bubbles, this comes after the page's handlers and before the focus moves.
+  addEventListener('mousedown', notePress, { signal });
+  addEventListener('pointerup', noteRelease, { capture: true, signal });
+  addEventListener('click', noteClick, { capture: true, signal });
+}
+
+/** Whether target is in el or in a copy of it. A menu that has closed leaves none under the pointer.
+ * @param {Element | null} target @param {Element} el @returns {boolean} */
+function isPartOfLookalike(target, el) {
+  if (reaches(target, el)) return true;
+  return flatClosest(target, (at) => at.localName === el.localName && at.textContent === el.textContent) !== null;
+}
+
+/** Whether el is on show in another place. One that is merely covered by now has mostly opened a menu on the press.
+ * @param {Element} el @param {Point} point @returns {boolean} */
+function hasLeft(el, point) {
+  if (!el.isConnected || !isVisible(el)) return false;
+  const box = plainBox(boxOf(el));
+  return point.x < box.x || point.y < box.y || point.x > box.x + box.width || point.y > box.y + box.height;
+}
+
+/** @param {Element} el @returns {boolean} whether el is known to act on the press itself */
+function hearsPress(el) {
+  return listensFor(el, 'press') || matches(el, '[onmousedown], [onpointerdown]');
+}
+
+/** @returns {boolean} whether the element moved away or was redrawn between the press and the release */
 function confirmPress() {
   const guard = pressGuard;
   pressGuard = null;
   guard?.stop.abort();
   if (guard?.miss) throw guard.miss;
-  return guard?.slipped ?? false;
+  return guard?.isLost ?? false;
 }
