@@ -62,38 +62,86 @@ function mentionList(list) {
   return list.hasAttribute('aria-label') ? mention(list) : mention(list).replace(/> ".*$/s, '>');
 }
 
+/** The elements in or among roots that have el's tag, and its id or else its text.
+ * @param {Element} el @param {Element[]} roots @returns {Element[]} */
+function lookalikesIn(el, roots) {
+  const text = squeeze(el.textContent);
+  const id = el.getAttribute('id');
+  const all = new Set(roots.flatMap((root) => [root, ...root.querySelectorAll(CSS.escape(el.localName))]));
+  const alike = [...all]
+    .filter((other) => other.localName === el.localName)
+    .filter((other) => (id ? other.getAttribute('id') === id : squeeze(other.textContent) === text));
+  // A wrapper has the text of what it wraps, but more elements.
+  const size = el.querySelectorAll('*').length;
+  const sameSize = alike.filter((other) => other.querySelectorAll('*').length === size);
+  return sameSize.length ? sameSize : alike;
+}
+
+/** Whether a removed element can be told from those that went with it. The handles of a list's items can't.
+ * @param {Element} gone @param {DragOrigin} origin @returns {boolean} */
+function isDistinct(gone, origin) {
+  if (!gone.hasAttribute('id') && !squeeze(gone.textContent)) return false;
+  const removed = origin.places.flatMap((place) => place.items).filter((el) => !el.isConnected);
+  return lookalikesIn(gone, removed).length <= 1;
+}
+
 /** The element that a page has drawn in place of one that it removed.
  * @param {Element} gone @param {DragWatch} drag @returns {Element | undefined} */
 function redrawnAs(gone, drag) {
-  const text = squeeze(gone.textContent);
-  const id = gone.getAttribute('id');
-  const fresh = [...drag.added].filter((node) => node instanceof Element).filter((el) => el.isConnected);
-  return fresh
-    .flatMap((el) => [el, ...el.querySelectorAll(CSS.escape(gone.localName))])
-    .filter((el) => el.localName === gone.localName && isVisible(el))
-    .find((el) => (id ? el.getAttribute('id') === id : text !== '' && squeeze(el.textContent) === text));
+  const added = [...drag.added].filter((node) => node instanceof Element);
+  const fresh = added.filter((el) => el.isConnected);
+  return lookalikesIn(gone, fresh).find(isVisible);
+}
+
+/** Whether el stands where the first of the places was, among the elements of its kind. The columns of a board that is
+ * drawn anew may differ in nothing else.
+ * @param {Element | null} el @param {ListPlace[]} places @returns {boolean} */
+function standsAt(el, [place, ...above]) {
+  if (!place || place.el.isConnected) return el === place?.el;
+  const list = el && flatParent(el);
+  if (!list) return false;
+  const rank = (/** @type {Element} */ item, /** @type {Element[]} */ items) =>
+    items.filter((other) => other.localName === item.localName && other.classList[0] === item.classList[0]).indexOf(item);
+  return rank(el, itemsOfList(list)) === rank(place.el, place.items) && standsAt(list, above);
+}
+
+/** Whether list is the one that held the first of the places, or has been drawn in its stead.
+ * @param {Element} list @param {ListPlace[]} places @returns {boolean} */
+function isOwnList(list, [place, ...above]) {
+  if (place.list.isConnected) return list === place.list;
+  if (mentionList(list) !== mentionList(place.list)) return false;
+  return list.hasAttribute('id') || list.textContent === place.list.textContent || standsAt(list, above);
 }
 
 /** @param {DragOrigin} origin @param {DragWatch} drag @returns {string} */
 function describeReordering(origin, drag) {
-  for (const place of origin.places) {
-    const el = place.el.isConnected ? place.el : redrawnAs(place.el, drag);
-    if (!el) return `${origin.name} has left the page`;
-    const list = flatParent(el);
+  /** Whether a part of the dragged item has been found again, so that it is known to be in the page. */
+  let isFound = false;
+  for (const [depth, place] of origin.places.entries()) {
+    const isGone = !place.el.isConnected;
+    if (isGone && !isDistinct(place.el, origin)) continue;
+    const el = isGone ? redrawnAs(place.el, drag) : place.el;
+    if (!el && !isFound) return `${origin.name} has left ${depth === 0 ? 'the page' : 'its place'}`;
+    const list = el && flatParent(el);
     // A drawing puts what is dragged last only to paint it on top.
     if (!list || el instanceof SVGElement) continue;
     const items = itemsOfList(list);
     const from = place.items.indexOf(place.el) + 1;
     const to = items.indexOf(el) + 1;
     if (from === 0 || to === 0) continue;
-    const isSameList = place.list.isConnected ? list === place.list : mentionList(list) === mentionList(place.list);
     const landing = `place ${to} of ${items.length} in ${mentionList(list)}`;
-    if (!isSameList) return `${mentionDragged(el)} went from ${mentionList(place.list)} to ${landing}`;
-    const isReordered = el === place.el ? hasNewIndex(el, place) : from !== to;
+    if (!isOwnList(list, origin.places.slice(depth))) {
+      return `${mentionDragged(el)} went from ${mentionList(place.list)} to ${landing}`;
+    }
+    // What holds the dragged item may only have been pushed along by something new.
+    const mayBePushed = isFound && items.length !== place.items.length;
+    const isReordered = isGone ? from !== to && !mayBePushed : hasNewIndex(el, place);
     if (isReordered) return `${mentionDragged(el)} went from place ${from} to ${landing}`;
-    if (el !== place.el) break;
+    isFound ||= isGone;
   }
-  return '';
+  // With nothing to know it by, an element has gone if nothing has come in its stead.
+  const isReplaced = [...drag.added].some((node) => node instanceof Element && node.isConnected);
+  return origin.el.isConnected || isReplaced ? '' : `${origin.name} has left the page`;
 }
 
 /** @param {DragOrigin} origin @param {Point} travel how far the pointer went @returns {string} */
