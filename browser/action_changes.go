@@ -113,7 +113,7 @@ func (a *action) networkChangesLocked() *changeList {
 	list.navigationBlocked = len(a.blocked) > 0
 	list.SubmissionStopped = a.stoppedSubmission
 	if len(a.downloads) > 0 {
-		list.Downloads = copyDownloads(firstFew(a.downloads, maxListedDownloads))
+		list.Downloads = copyDownloads(shorten(list, a.downloads, maxListedDownloads))
 	}
 	for _, r := range a.requests {
 		if r.Status >= 400 || (r.Failure != "" && r.Failure != aborted) {
@@ -121,12 +121,21 @@ func (a *action) networkChangesLocked() *changeList {
 		}
 	}
 	for _, r := range a.openRequestsLocked() {
-		if len(list.PendingRequests) < maxListedRequests && r.Kind != "Document" {
+		if r.Kind != "Document" {
 			list.PendingRequests = append(list.PendingRequests, r.Method+" "+Clip(r.URL, maxPendingAddress))
 		}
 	}
-	list.BlockedHosts = firstFew(list.BlockedHosts, maxListedHosts)
+	list.PendingRequests = shorten(list, list.PendingRequests, maxListedRequests)
+	list.BlockedHosts = shorten(list, list.BlockedHosts, maxListedHosts)
 	return list
+}
+
+// shorten returns the first items, and marks the list as truncated if there are more.
+func shorten[T any](list *changeList, items []T, limit int) []T {
+	if len(items) > limit {
+		list.Truncated = true
+	}
+	return firstFew(items, limit)
 }
 
 func (list *changeList) addFailureLocked(p *Page, r *request) {

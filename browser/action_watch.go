@@ -16,6 +16,8 @@ type appeared struct {
 	Targets []control
 	// More counts the controls that are left out.
 	More int
+	// IsCut says that one of the lists of text leaves something out.
+	IsCut bool
 	// Stopped says that a form was kept from being submitted.
 	Stopped bool
 
@@ -24,8 +26,6 @@ type appeared struct {
 	States, Order, Removed []string
 	// Vanished is the text that came and went again.
 	Vanished []string
-	// IsCut says that the lists above leave something out.
-	IsCut bool
 	// MayHaveListeners says that elements have appeared which only a listener would mark as controls.
 	MayHaveListeners bool
 	// MissedInput says that the document is known to have got none of the input.

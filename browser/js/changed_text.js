@@ -3,6 +3,8 @@
 const ERROR_MARKUP = '[role=alert],[class*=error i],[class*=invalid i],[class*=danger i],[id*=error i]';
 const USUALLY_INLINE = /^(a|abbr|b|code|em|i|mark|small|span|strong|sub|sup|time|u)$/;
 const MAX_COMPARED_TEXTS = 2000;
+const MAX_SHOWN_LINES = 40;
+const MAX_LINE_LENGTH = 300;
 const MAX_ORDERED_ITEMS = 12;
 
 /** A text node as it was at one moment. Its parent is kept, since a node that is removed forgets it.
@@ -94,18 +96,24 @@ function joinedText(texts) {
 }
 
 /** Makes lines of texts that are in the page.
- * @param {SeenText[]} texts @returns {TextLine[]} at most 40, and any error messages */
+ * Past the limit, only error messages are kept.
+ * @param {SeenText[]} texts @returns {{lines: TextLine[], isCut: boolean}} */
 function shownLines(texts) {
   const lines = [];
+  let isCut = texts.length >= MAX_COMPARED_TEXTS;
   for (const [block, inBlock] of Map.groupBy(texts, blockAround)) {
-    if (lines.length >= 40 && !inBlock.some(isErrorText)) continue;
+    if (lines.length >= MAX_SHOWN_LINES && !inBlock.some(isErrorText)) {
+      isCut = true;
+      continue;
+    }
     // A short line is given whole, since "3" says less than "Items: 3".
     const whole = block.childNodes.length < 12 && block.localName !== 'body' ? flatText(block, 160) : '';
     const isShort = whole && whole.length <= 160 && !whole.includes('\n');
-    const line = clip(isShort ? squeeze(whole) : joinedText(inBlock), 300);
-    if (line) lines.push({ line, block, texts: inBlock });
+    const line = isShort ? squeeze(whole) : joinedText(inBlock);
+    if (line.length > MAX_LINE_LENGTH) isCut = true;
+    if (line) lines.push({ line: clipWords(line, MAX_LINE_LENGTH), block, texts: inBlock });
   }
-  return lines;
+  return { lines, isCut };
 }
 
 /** Makes lines of texts that went. A row that went is one line, and a number that was only updated is none.

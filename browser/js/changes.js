@@ -25,6 +25,9 @@ const CONTROL_TAGS = new Set(['a', 'button', 'input', 'select', 'textarea', 'sum
 const CHOICE_LIST = '[role=listbox], [role=menu], [role=option], [role=combobox]';
 const SITE_CHROME = 'nav, [role=navigation], [role=banner], body > header';
 const MAX_GLANCES = 40;
+const MAX_MESSAGES = 10;
+const MAX_VANISHED_LINES = 5;
+const MAX_REMOVED_LINES = 20;
 const MAX_NEW_CONTROLS = 12;
 /** How many new elements with no role are tested for whether they take clicks. */
 const MAX_TESTED_ELEMENTS = 400;
@@ -68,7 +71,8 @@ function visibleContent() {
       visit(node);
     } else if (isTextShown && node instanceof Text) {
       const data = node.data;
-      if (/\S/.test(data)) content.texts.set(node, { node, data, parent, hash: textHash(data) });
+      if (!/\S/.test(data) || FALLBACK_HOLDERS.has(parent.localName)) return;
+      content.texts.set(node, { node, data, parent, hash: textHash(data) });
     }
   };
   visit(bodyElement());
@@ -127,7 +131,8 @@ async function glanceSoon() {
   if (watch !== watched) return;
   // The glances thin out, so that they last through a long action.
   glances.delay *= 1.08;
-  for (const shown of shownLines(textsMissingFrom(visibleContent(), watched.before, watched.hashes))) {
+  const { lines } = shownLines(textsMissingFrom(visibleContent(), watched.before, watched.hashes));
+  for (const shown of lines) {
     // The options of a list that was opened and closed again are no news.
     if (flatClosest(shown.block, (at) => matches(at, CHOICE_LIST))) continue;
     if (glances.lines.size < 100) glances.lines.set(withoutNumbers(shown.line), shown);
@@ -148,7 +153,7 @@ function validationMessages(content, invalid) {
     const message = invalid.has(el) ? native : explained || native || 'marked as invalid';
     if (!message) continue;
     const name = printedName(el) || el.getAttribute('name') || el.localName;
-    messages.push(clip(squeeze(`${name}: ${message}`), 200));
+    messages.push(clipWords(squeeze(`${name}: ${message}`), 200));
   }
   return messages;
 }
@@ -224,12 +229,13 @@ function differencesSince(watched, now, added, lines) {
   const removed = [
     ...new Set([...passing.vanished.map((line) => clipWords(line, 100)), ...passing.overwritten, ...gone]),
   ];
+  const hasMoreLines = passing.vanished.length > MAX_VANISHED_LINES || removed.length > MAX_REMOVED_LINES;
   return {
-    vanished: passing.vanished.slice(0, 5),
-    removed: removed.slice(0, 20),
+    vanished: passing.vanished.slice(0, MAX_VANISHED_LINES),
+    removed: removed.slice(0, MAX_REMOVED_LINES),
     order: order.items,
     states: states.lines,
-    isCut: order.isCut || states.isCut || removed.length > 20,
+    isCut: order.isCut || states.isCut || hasMoreLines,
   };
 }
 
@@ -261,7 +267,7 @@ function sortLines(lines, controls, messages) {
     if (texts.some(isErrorText)) validation.push(line);
     else text.add(line);
   }
-  return { text: [...text], validation: validation.slice(0, 10) };
+  return { text: [...text], validation };
 }
 
 /** Ends the watch, and returns what Go's `appeared` holds.
@@ -274,14 +280,21 @@ async function endWatch(earlier, targets, input, mayBeUnchanged) {
   const now = visibleContent();
   const isSameText = watched !== null && hasTexts(now, watched.hashes);
   const added = isSameText ? [] : textsMissingFrom(now, watched?.before, watched?.hashes ?? earlier ?? []);
-  const lines = shownLines(added);
+  const { lines, isCut } = shownLines(added);
   freshElements = elementsNewIn(now, watched?.before);
   if (earlier) freshElements = withChromeLast(freshElements, now, earlier);
   const { controls, more } = freshControls();
   const messages = validationMessages(now, watched?.invalid ?? new Set()).filter(
     (message) => !watched?.earlierMessages.has(message),
   );
-  const seen = { ...sortLines(lines, controls, messages), controls, more, targets: (targets ?? []).map(actedOn) };
+  const { text, validation } = sortLines(lines, controls, messages);
+  const seen = {
+    text,
+    validation: validation.slice(0, MAX_MESSAGES),
+    controls,
+    more,
+    targets: (targets ?? []).map(actedOn),
+  };
   const since = watched && {
     ...differencesSince(watched, now, added, lines),
     stopped: watched.stopped,
@@ -293,5 +306,5 @@ async function endWatch(earlier, targets, input, mayBeUnchanged) {
   };
   watch?.stop.abort();
   watch = null;
-  return { ...seen, ...since };
+  return { ...seen, ...since, isCut: isCut || validation.length > MAX_MESSAGES || since?.isCut === true };
 }

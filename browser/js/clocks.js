@@ -43,12 +43,19 @@ function isClock(node) {
   return (clocks.get(node)?.idleTicks ?? 0) >= 2;
 }
 
+/** Whether a node has changed many times in a row. If that began with the action, it shows the action's progress.
+ * @param {Node} node @returns {boolean} */
+function isRestless(node) {
+  const run = selfChanging.get(node);
+  return run !== undefined && run.count > 12 && run.idleCount > 0;
+}
+
 /** Whether a text keeps changing by itself, and the input has not touched it.
  * @param {SeenText} text @returns {boolean} */
 function isTicking({ node, parent }) {
   const around = [node, parent, bare(parent).parentNode ?? parent];
   if (around.some((at) => watch?.traces.changedByInput.has(at))) return false;
-  const isRestless = [node, parent].some((at) => (selfChanging.get(at)?.count ?? 0) > 12);
+  if ([node, parent].some(isRestless)) return true;
   // An element that only spins or blinks may still be given new text.
-  return isRestless || around.some((at) => isClock(at) && !clocks.get(at)?.shape.startsWith('@'));
+  return around.some((at) => isClock(at) && !clocks.get(at)?.shape.startsWith('@'));
 }

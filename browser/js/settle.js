@@ -1,6 +1,6 @@
 // Tells whether the page is still working on what an action began.
 
-/** Nodes that change by themselves, such as clocks. @type {WeakMap<Node, {count: number, at: number}>} */
+/** Nodes that change by themselves, such as clocks. @type {WeakMap<Node, {count: number, idleCount: number, at: number}>} */
 const selfChanging = new WeakMap();
 /** @type {Animation[]} */
 let earlierAnimations = [];
@@ -19,8 +19,9 @@ function noteMutations(records) {
   noteMovement();
   for (const target of new Set(records.map((record) => record.target))) {
     const last = selfChanging.get(target);
-    const count = last && now - last.at < 1200 ? last.count + 1 : 1;
-    selfChanging.set(target, { count, at: now });
+    const run = last && now - last.at < 1200 ? last : { count: 0, idleCount: 0 };
+    const count = run.count + 1;
+    selfChanging.set(target, { count, idleCount: run.idleCount + (watch ? 0 : 1), at: now });
     if (count <= 3) mutated = true;
   }
   const areEffects = traceMutations(records, watch?.traces);
