@@ -298,23 +298,3 @@ function expandedState(el) {
   if (el.localName === 'summary' && el.parentElement instanceof HTMLDetailsElement) return el.parentElement.open;
   return ariaFlag(el, 'aria-expanded');
 }
-
-/** Fields that were given a secret. @type {WeakSet<Element>} */
-const secretFields = new WeakSet();
-
-/** @param {Element} el @returns {boolean} */
-function isConcealed(el) {
-  return secretFields.has(el) || (el instanceof HTMLInputElement && el.type === 'password') || isSecretBox(el);
-}
-
-/** An element in a few words, for an error message.
- * @param {Element} el @returns {string} */
-function mention(el) {
-  const id = el.getAttribute('id');
-  const className = el.classList[0];
-  let tag = el.localName;
-  if (id) tag += `#${id}`;
-  else if (className) tag += `.${className}`;
-  const name = clip(printedName(el), 80);
-  return `<${clip(tag, 60)}>${name ? ` ${JSON.stringify(name)}` : ''}`;
-}

@@ -15,11 +15,10 @@ const HAS_ARIA_STATE = [...Object.keys(ARIA_STATE_WORDS), 'aria-valuenow', 'cont
   .map((attribute) => `[${attribute}]`)
   .join();
 const MAX_CHANGED_STATES = 10;
-/** A password stays one after a "show password" button has changed its field's type. @type {WeakSet<Element>} */
-const onceConcealed = new WeakSet();
 
 /** A control's value, and its ARIA states, among which the native ones are put.
- * @typedef {{value: string | null, label?: string | null, flags: Record<string, string | null>}} ControlState */
+ * @typedef {{value: string | null, isSecret?: boolean, label?: string | null,
+ *   flags: Record<string, string | null>}} ControlState */
 
 /** @type {ControlState} */
 const NO_STATE = { value: null, flags: {} };
@@ -36,7 +35,7 @@ function heldValue(el) {
   return el.getAttribute('aria-valuetext') ?? el.getAttribute('aria-valuenow');
 }
 
-/** This runs for each control before each action, so it reads nothing that needs styles or layout.
+/** This runs for each control before each action, so it needs no layout, and a style only for a text field.
  * @param {Element} el @returns {ControlState} */
 function currentState(el) {
   const hasAriaState = matches(el, HAS_ARIA_STATE);
@@ -53,8 +52,9 @@ function currentState(el) {
   if (el instanceof HTMLInputElement && (el.type === 'checkbox' || el.type === 'radio')) {
     flags['aria-checked'] = el.indeterminate ? 'mixed' : String(el.checked);
   }
-  if (isConcealed(el) || /password/.test(el.getAttribute('autocomplete') ?? '')) onceConcealed.add(el);
-  return { value: heldValue(el), label: el.getAttribute('aria-label'), flags };
+  // What appears in a field for a new password may be one that the page has made up.
+  const isSecret = isConcealed(el) || matches(el, '[autocomplete~=new-password]');
+  return { value: heldValue(el), isSecret, label: el.getAttribute('aria-label'), flags };
 }
 
 /** @param {string} attribute @param {ControlState} state @returns {string} */
@@ -91,13 +91,6 @@ function stateDifferences(was, now, redact) {
   return differences;
 }
 
-/** @param {Element} el @returns {boolean} */
-function hidesValue(el) {
-  return (
-    onceConcealed.has(el) || /disc|circle|square/.test(getComputedStyle(el).getPropertyValue('-webkit-text-security'))
-  );
-}
-
 /** Describes the controls that were there at both moments and differ.
  * @param {Map<Element, ControlState>} before @param {Map<Element, ControlState>} now
  * @returns {{lines: string[], isCut: boolean}} */
@@ -108,7 +101,7 @@ function changedStates(before, now) {
   for (const [el, state] of now) {
     const was = before.get(el);
     if (!was || was === state) continue;
-    const redact = was.value !== state.value && (redactAll || hidesValue(el));
+    const redact = redactAll || was.isSecret === true || state.isSecret === true;
     const differences = stateDifferences(was, state, redact);
     // An icon button tells its state by its label, as with Play and Pause.
     if (was.label && state.label && withoutNumbers(was.label) !== withoutNumbers(state.label)) {
