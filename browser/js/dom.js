@@ -106,7 +106,7 @@ function isRendered(el) {
   return parent !== null && getComputedStyle(el).display === 'contents' && isRendered(parent);
 }
 
-/** The element's box or, for one that only wraps, its first child's.
+/** The element's box or, for one that only wraps, its first child's or that of its floats.
  * @param {Element} el @returns {DOMRect | null} */
 function boxOf(el) {
   if (el instanceof HTMLAreaElement) return areaBox(el);
@@ -114,12 +114,35 @@ function boxOf(el) {
   if (box.width > 0 && box.height > 0) return box;
   if (el instanceof SVGGeometryElement) return strokeBox(el, box);
   const style = getComputedStyle(el);
-  if (style.display !== 'contents' && style.display !== 'inline') return null;
+  if (style.display !== 'contents' && style.display !== 'inline') return floatsBox(el, style);
   for (const child of flatChildren(el)) {
     const inner = child instanceof Element ? boxOf(child) : textBox(child);
     if (inner) return inner;
   }
   return null;
+}
+
+/** The box around the floats that hang out of a block, which gets no height from them.
+ * @param {Element} el @param {CSSStyleDeclaration} style @returns {DOMRect | null} */
+function floatsBox(el, style) {
+  if (holdsOnlyText(el) || style.overflow !== 'visible' || !el.checkVisibility()) return null;
+  /** @param {Node} node @returns {DOMRect[]} */
+  const floatsIn = (node) =>
+    flatChildren(node).flatMap((child) => {
+      if (!(child instanceof Element) || !isRendered(child)) return [];
+      const { float, position, overflow } = styleOf(child);
+      if (float !== 'none') return boxOf(child) ?? [];
+      return overflow === 'visible' && !/absolute|fixed/.test(position) ? floatsIn(child) : [];
+    });
+  const [first, ...others] = floatsIn(el);
+  return first ? others.reduce(boxAround, first) : null;
+}
+
+/** @param {DOMRect} a @param {DOMRect} b @returns {DOMRect} */
+function boxAround(a, b) {
+  const left = Math.min(a.left, b.left);
+  const top = Math.min(a.top, b.top);
+  return new DOMRect(left, top, Math.max(a.right, b.right) - left, Math.max(a.bottom, b.bottom) - top);
 }
 
 /** @param {Node} node @returns {DOMRect | null} */
