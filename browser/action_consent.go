@@ -41,7 +41,7 @@ func (p *Page) RejectConsent(ctx context.Context) *Consent {
 		return nil
 	}
 	start := p.mainDocument()
-	r := refusal{page: p, plan: start.consent.plan, address: p.URL(), subject: view.Subject, banner: banner}
+	r := bannerAnswer{page: p, plan: start.consent.plan, address: p.URL(), subject: view.Subject, banner: banner}
 	for _, panel := range view.panels {
 		if !panel.IsBanner(view.Subject) {
 			r.bystanders = append(r.bystanders, panel.element(panel.Node))
@@ -90,8 +90,8 @@ func (p *Page) AwaitAndRejectConsent(ctx context.Context) *Consent {
 	return told
 }
 
-// refusal is the answering of one banner, through all its layers.
-type refusal struct {
+// bannerAnswer is the answering of one banner, through all its layers.
+type bannerAnswer struct {
 	page *Page
 	plan consent.Plan
 	// address and subject are the page's, from before the first press.
@@ -105,7 +105,7 @@ type refusal struct {
 }
 
 // run presses until the banner has gone, and otherwise returns why it has not.
-func (r *refusal) run(ctx context.Context) (reason string) {
+func (r *bannerAnswer) run(ctx context.Context) (reason string) {
 	// Some banners' buttons are plain elements with a listener. Without word of those, the others still count.
 	_ = r.banner.doc.shareListeners(ctx)
 	r.open = []consentPanel{r.banner}
@@ -114,7 +114,10 @@ func (r *refusal) run(ctx context.Context) (reason string) {
 	}
 	deadline := time.Now().Add(consentLimit)
 	stayed := ""
-	for presses := 0; presses < maxConsentPresses && !hasPassed(deadline); presses++ {
+	for presses := 0; presses < maxConsentPresses; presses++ {
+		if hasPassed(deadline) {
+			return cmp.Or(stayed, "it could not be answered within "+consentLimit.String())
+		}
 		panel, step, reason := r.next()
 		if reason != "" {
 			return cmp.Or(stayed, reason)
@@ -151,7 +154,7 @@ func isSamePanel(a, b consentPanel) bool {
 }
 
 // next returns the next press, in the uppermost layer that has one.
-func (r *refusal) next() (consentPanel, consent.Step, string) {
+func (r *bannerAnswer) next() (consentPanel, consent.Step, string) {
 	reason := "it went away before it was answered"
 	for i, panel := range r.open {
 		step, obstacle := r.plan.Next(panel.Panel)
@@ -166,7 +169,7 @@ func (r *refusal) next() (consentPanel, consent.Step, string) {
 }
 
 // press clicks, and comes back if that leads away from the page, as a refusal does on some sites.
-func (r *refusal) press(ctx context.Context, e element, step consent.Step) (Result, error) {
+func (r *bannerAnswer) press(ctx context.Context, e element, step consent.Step) (Result, error) {
 	result, err := r.page.act(ctx, func(a *action) error {
 		if err := a.confirmAndWatch(ctx, e); err != nil {
 			return err
@@ -201,7 +204,7 @@ func leadsAway(from, to string) bool {
 }
 
 // awaitEffect waits for what a step should bring about, and says whether the banner has gone after an answer.
-func (r *refusal) awaitEffect(ctx context.Context, step consent.Step) (isGone bool, err error) {
+func (r *bannerAnswer) awaitEffect(ctx context.Context, step consent.Step) (isGone bool, err error) {
 	err = poll(ctx, consentWait, func() (bool, error) {
 		isSure, err := r.look(ctx)
 		if isTransient(err) {
@@ -223,12 +226,12 @@ func (r *refusal) awaitEffect(ctx context.Context, step consent.Step) (isGone bo
 }
 
 // stillAsks also counts a banner that has only disabled its buttons.
-func (r *refusal) stillAsks(panel consentPanel) bool {
+func (r *bannerAnswer) stillAsks(panel consentPanel) bool {
 	return panel.Asks() || panel.Text == r.banner.Text
 }
 
 // look finds the banner's layers that are on show, and says whether all frames could be asked.
-func (r *refusal) look(ctx context.Context) (isSure bool, err error) {
+func (r *bannerAnswer) look(ctx context.Context) (isSure bool, err error) {
 	view, err := r.page.viewConsent(ctx)
 	if err != nil {
 		return false, err

@@ -14,6 +14,8 @@ const (
 	// maxConsentFrames bounds the child frames of one document that are considered, and maxConsentDepth their nesting.
 	maxConsentFrames = 40
 	maxConsentDepth  = 2
+	// maxSetAside bounds the panels of one document that are remembered as dealt with.
+	maxSetAside = 40
 	// consentFrameWait is how long a frame that lies over the page gets to load.
 	consentFrameWait = 2 * time.Second
 )
@@ -138,7 +140,7 @@ func (v consentView) newBanner() (consentPanel, bool) {
 func (p consentPanel) isSetAside() bool { return slices.Contains(p.doc.consent.setAside, p.Node) }
 
 func (p consentPanel) setAside() {
-	p.doc.consent.setAside = bounded(p.doc.consent.setAside, maxConsentFrames, p.Node)
+	p.doc.consent.setAside = bounded(p.doc.consent.setAside, maxSetAside, p.Node)
 }
 
 // isTransient says whether err is only a sign that the page is between two states.

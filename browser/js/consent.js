@@ -3,6 +3,8 @@
 const CONSENT_SWITCH = 'input[type=checkbox], input[type=radio], [role=switch], [role=checkbox], [role=radio]';
 const CONSENT_FIELD = 'textarea, input:not([type=checkbox], [type=radio], [type=button], [type=submit], [type=search])';
 const MAX_CONSENT_PANELS = 8;
+/** A list of vendors has a thousand or more. A panel with more than this counts as unreadable. */
+const MAX_CONSENT_CHOICES = 2000;
 
 /** The panels that have been described. @type {WeakSet<Element>} */
 const consentPanels = new WeakSet();
@@ -36,16 +38,26 @@ function floatingAround(from) {
   const isLifted = (/** @type {Element} */ el) =>
     styleOf(el).position === 'absolute' && Number(styleOf(el).zIndex) > 0 && !el.closest('main, article');
   const fixed = flatClosest(from, (el) => matches(el, DIALOG) || styleOf(el).position === 'fixed');
-  if (fixed && (matches(fixed, DIALOG) || !isAppShell(fixed))) return fixed;
+  if (fixed && (matches(fixed, DIALOG) || !memoized(isAppShell, fixed))) return fixed;
   const lifted = flatClosest(from, isLifted);
-  return lifted && !isAppShell(lifted) ? lifted : null;
+  return lifted && !memoized(isAppShell, lifted) ? lifted : null;
 }
 
 /** @param {Element} from @returns {Element | null} a bar with buttons in the page's flow, outside its content */
 function barAround(from) {
   if (flatClosest(from, (el) => matches(el, 'main, article, [role=main]'))) return null;
-  const bar = flatClosest(from, (el) => deepElements(el).some((inner) => roleOf(inner) === 'button'));
-  return bar && !matches(bar, 'body, html') && !bar.querySelector('h1, main, article') ? bar : null;
+  const bar = flatClosest(from, (el) => memoized(holdsButton, el));
+  return bar && !memoized(holdsContent, bar) ? bar : null;
+}
+
+/** @param {Element} el @returns {boolean} */
+function holdsButton(el) {
+  return deepElements(el).some((inner) => roleOf(inner) === 'button');
+}
+
+/** @param {Element} el @returns {boolean} */
+function holdsContent(el) {
+  return matches(el, 'body, html') || el.querySelector('h1, main, article') !== null;
 }
 
 /** @param {RegExp} topic @returns {Element[]} the elements whose own text is on the topic */
@@ -124,7 +136,8 @@ function isUnreadableSwitch(el, switches) {
 function describeConsentPanel(panel, floats) {
   consentPanels.add(panel);
   const all = flatDescendants(panel);
-  const switches = all.filter((el) => matches(el, CONSENT_SWITCH));
+  const allSwitches = all.filter((el) => matches(el, CONSENT_SWITCH));
+  const switches = allSwitches.slice(0, MAX_CONSENT_CHOICES);
   const isButton = (/** @type {Element} */ el) =>
     el !== panel && !matches(el, `${CONSENT_SWITCH}, label, iframe`) && isOnShow(el) && !isDisabled(el);
   const buttons = [...controlsUnder([panel])].filter(isButton).slice(0, 200);
@@ -133,6 +146,7 @@ function describeConsentPanel(panel, floats) {
   const isLabel = (/** @type {Element} */ el) => isControl(el) && !isInSentence(el);
   // A purpose may be allowed in a section that is folded away.
   const hiddenChoices = all.filter((el) => el.ariaPressed === 'true' && !buttons.includes(el));
+  const hasTooMany = Math.max(allSwitches.length, hiddenChoices.length) > MAX_CONSENT_CHOICES;
   const outer = flatParent(panel);
   return {
     node: numberOf(panel),
@@ -140,8 +154,8 @@ function describeConsentPanel(panel, floats) {
     text: clip(flatText(panel, 3000, isLabel), 3000),
     names: `${markupNames(panel)} ${outer && outer !== bodyElement() ? markupNames(outer) : ''}`,
     hasField: all.some((el) => matches(el, CONSENT_FIELD) && isOnShow(el)),
-    hasUnreadable: all.some((el) => isUnreadableSwitch(el, switches)),
-    buttons: [...buttons, ...hiddenChoices].map(describeConsentButton),
+    hasUnreadable: hasTooMany || all.some((el) => isUnreadableSwitch(el, switches)),
+    buttons: [...buttons, ...hiddenChoices.slice(0, MAX_CONSENT_CHOICES)].map(describeConsentButton),
     switches: switches.map((el) => describeConsentSwitch(el, buttons)),
   };
 }
@@ -207,9 +221,10 @@ function surveyConsent(pattern, frameFloats, owners) {
 /** @returns {boolean} whether a script or some hidden markup suggests that a banner is yet to come */
 function expectsConsent() {
   const sign = /consent|cookies|cookie.?(banner|bar|bot|law|notice)|didomi|klaro|orejime|tarteaucitron|usercentrics/i;
+  const isInHiddenPanel = (/** @type {Element} */ el) => !isOnShow(el) && (el.closest('dialog') ?? floatingAround(el));
   return (
     [...document.scripts].some((script) => sign.test(script.src || script.text)) ||
-    topicHolders(/cookie/i).some((el) => !isOnShow(el) && (el.closest('dialog') ?? floatingAround(el)))
+    withMemo(() => topicHolders(/cookie/i).some(isInHiddenPanel))
   );
 }
 
