@@ -45,19 +45,3 @@ async function missedInput(watched, { kind, pointer }) {
 function hasSeenPointer() {
   return early.input.has('move');
 }
-
-/** A frame has one WebAuthn request at a time, and aborting a second one cancels the page's own. */
-function cancelPasskeyRequest() {
-  const stop = new AbortController();
-  const request = navigator.credentials?.get({ publicKey: { challenge: new Uint8Array(16) }, signal: stop.signal });
-  request?.catch(() => {});
-  stop.abort();
-}
-
-/** @returns {string} the address of the latest link that was kept from another program, which is then forgotten */
-function takeExternalAddress() {
-  const address = early.externalAddress;
-  early.externalAddress = '';
-  early.isWatched = false;
-  return address;
-}

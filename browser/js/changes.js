@@ -113,8 +113,7 @@ function beginWatch() {
     root.addEventListener('invalid', (event) => invalid.add(event.target), { capture: true, signal });
   }
   for (const type of ['animationstart', 'transitionend']) addEventListener(type, glanceSoon, { capture: true, signal });
-  takeExternalAddress();
-  early.isWatched = true;
+  beginLinkGuard();
   early.input.clear();
   return begun.hashes.slice(0, 1500);
 }

@@ -101,7 +101,9 @@ function standsAt(el, [place, ...above]) {
   const list = el && flatParent(el);
   if (!list) return false;
   const rank = (/** @type {Element} */ item, /** @type {Element[]} */ items) =>
-    items.filter((other) => other.localName === item.localName && other.classList[0] === item.classList[0]).indexOf(item);
+    items
+      .filter((other) => other.localName === item.localName && other.classList[0] === item.classList[0])
+      .indexOf(item);
   return rank(el, itemsOfList(list)) === rank(place.el, place.items) && standsAt(list, above);
 }
 

@@ -130,7 +130,7 @@ async function pulse(patient) {
   }
   const busy = mutated || begun.length > 0;
   mutated = false;
-  return { busy, timer, download: downloadRequested, external: takeExternalAddress() };
+  return { busy, timer, download: downloadRequested, external: endLinkGuard() };
 }
 
 /** Waits for a timer of the page to change something.

@@ -9,7 +9,7 @@ function sight() {
   // Messages mostly come at the start of a page, and dialogs at its end.
   if (texts.length > MAX_SIGHT_TEXTS) texts.splice(MAX_SIGHT_TEXTS / 2, texts.length - MAX_SIGHT_TEXTS);
   const invalid = new Set([...content.controls.keys()].filter((el) => matches(el, ':user-invalid')));
-  const errors = shownLines(texts.filter(isErrorText)).map(({ line }) => line);
+  const errors = shownLines(texts.filter(isErrorText)).lines.map(({ line }) => line);
   return {
     fields: filledFields(),
     texts: texts.map(({ data }) => clip(squeeze(data), 200)),
