@@ -129,3 +129,45 @@ func TestChangesHoldWhatAnObserverDraws(t *testing.T) {
 		c.Click("button").Has("Observed")
 	}
 }
+
+func TestChangesKeepTheEndOfAProgressText(t *testing.T) {
+	c, site := showing(t, `<p id=state></p><p id=spinner></p><button>Save</button><script>
+		let turn = 0;
+		setInterval(() => spinner.textContent = 'Working' + '.'.repeat(turn++), 10);
+		document.querySelector('button').onclick = async () => {
+			await fetch('/step');
+			for (let i = 0; i < 20; i++) await (state.textContent = i + '%');
+			state.textContent = 'Failed: disk full';
+		}</script>`)
+	site.Handle("/step", text("ok"))
+	script(c, `new Promise((done) => { const from = turn; setInterval(() => turn > from + 15 && done(), 10) })`)
+	c.Click("button").Is("changes.text", []string{"Failed: disk full"})
+}
+
+func TestChangesLeaveOutFallbackText(t *testing.T) {
+	c, _ := showing(t, `<button onclick="later.hidden = false">Show</button><div id=later hidden><p>Tour</p>
+		<video>No video</video><canvas>No canvas</canvas><iframe>No frames</iframe></div>
+		<style>video, canvas, iframe { display: block }</style>`)
+	c.Click("button").Is("changes.text", []string{"Tour"})
+}
+
+func TestChangesSayWhatTheyLeaveOut(t *testing.T) {
+	c, _ := showing(t, `<div id=out></div><script>
+		const many = (count, tag) => Array.from({length: count}, (_, i) => tag + i).join('')</script>
+		<button id=lines onclick="out.innerHTML = many(50, '<p>')">Lines</button>
+		<button id=long onclick="out.insertAdjacentHTML('beforeend', '<p>' + 'word '.repeat(59) + 'unbroken')">Long</button>
+		<button id=errors onclick="out.insertAdjacentHTML('beforeend', many(11, '<p class=error>E'))">Errors</button>`)
+	c.Click("#lines").Is("changes.truncated", true)
+	c.Click("#long").Is("changes.truncated", true).Lacks("unb").Has("word…")
+	c.Click("#errors").Is("changes.truncated", true)
+}
+
+func TestConcealedValuesStayOutOfSnapshots(t *testing.T) {
+	c, _ := showing(t, `<input id=pin value=hunter1 style="-webkit-text-security:disc">
+		<input id=word type=password value=hunter2><input value=Oslo autocomplete=new-password>
+		<button onclick="word.type = 'text'; pin.style = ''">Show</button>`)
+	c.Click("button")
+	c.OK("snapshot", nil).Lacks("hunter").Has("Oslo")
+	c.OK("reload", nil)
+	c.OK("snapshot", nil).Lacks("hunter")
+}
