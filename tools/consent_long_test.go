@@ -76,3 +76,16 @@ func TestLongConsentLibraries(t *testing.T) {
 	}
 	run("porsche", "en", porscheBanner())
 }
+
+// One page is all about cookies, and the other has more switches than are read.
+func TestLongConsentInACrowd(t *testing.T) {
+	c, site := rejecting(t)
+	list := "<ul>" + strings.Repeat("<li>cookie", 5000) + "</ul>"
+	c.Go(site.Page("/", shopFront+list+cookieBar(cookieText, "Accept all", "Reject all"))).
+		Is("consent.status", "rejected")
+
+	vendors := "<div hidden>" + strings.Repeat("<label><input type=checkbox>Vendor</label>", 2000) +
+		"<label><input type=checkbox checked>Ads</label></div>"
+	c.Go(site.Page("/", shopFront+cookieBar(cookieText, vendors, "Accept all", "Save"))).Is("consent.status", "left")
+	wantClicks(c, "")
+}

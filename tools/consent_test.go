@@ -57,7 +57,6 @@ func TestConsent(t *testing.T) {
 	for name, test := range map[string]func(*toolstest.Client, *browsertest.Site){
 		"choices": consentChoices, "lookalikes": consentLookalikes, "settings": consentSettings,
 		"places": consentPlaces, "late": consentLate, "reloads": consentReloads, "libraries": consentLibraries,
-		"crowds": consentCrowds,
 	} {
 		t.Run(name, func(t *testing.T) { test(&toolstest.Client{Client: c.Client, T: t}, site) })
 	}
@@ -184,16 +183,4 @@ func consentReloads(c *toolstest.Client, site *browsertest.Site) {
 	c.OK("read_pages", args{"urls": []string{page("/read", store+"location.reload()"), late, site.URL + "/plain"}}).
 		Is("results.0.consent.status", "rejected").Is("results.1.consent.status", "rejected").
 		Is("results.2.consent", nil).Has("Refused").Lacks(cookieText)
-}
-
-// consentCrowds has a page that is all about cookies, and settings with more switches than are read.
-func consentCrowds(c *toolstest.Client, site *browsertest.Site) {
-	list := "<ul>" + strings.Repeat("<li>cookie", 5000) + "</ul>"
-	c.Go(site.Page("/", shopFront+list+cookieBar(cookieText, "Accept all", "Reject all"))).
-		Is("consent.status", "rejected")
-
-	vendors := "<div hidden>" + strings.Repeat("<label><input type=checkbox>Vendor</label>", 2000) +
-		"<label><input type=checkbox checked>Ads</label></div>"
-	c.Go(site.Page("/", shopFront+cookieBar(cookieText, vendors, "Accept all", "Save"))).Is("consent.status", "left")
-	wantClicks(c, "")
 }
