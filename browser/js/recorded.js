@@ -138,6 +138,7 @@ function filledFields() {
   const fields = deepElements(document).filter(
     (el) => matches(el, 'textarea,input') && (TEXT_ROLES.has(roleOf(el)) || isConcealed(el)) && isVisible(el),
   );
+  // The label comes before the id, which a page may make anew when it redraws a form.
   const keyOfField = (/** @type {Element} */ el) => el.getAttribute('name') || printedName(el) || el.id;
   return Object.fromEntries(fields.slice(0, 200).map((el) => [clip(keyOfField(el), 100), valueOf(el) !== '']));
 }

@@ -51,14 +51,32 @@ function scriptedOpenersOf(el) {
   return openers;
 }
 
-/** @param {CSSRuleList} rules @returns {string[]} the selectors that show one element when another is hovered */
-function hoverSelectorsIn(rules) {
+/** The selectors that show one element when another is hovered.
+ * @param {CSSRuleList} rules @param {string[]} outer the selectors of the rule that these are nested in
+ * @returns {string[]} */
+function hoverSelectorsIn(rules, outer = []) {
   return [...rules].flatMap((rule) => {
-    if (!(rule instanceof CSSStyleRule)) return rule instanceof CSSGroupingRule ? hoverSelectorsIn(rule.cssRules) : [];
-    if (!rule.selectorText.includes(':hover')) return [];
-    const shows = (rule.style.display && rule.style.display !== 'none') || rule.style.visibility === 'visible';
-    return shows ? rule.selectorText.split(/,(?![^(]*\))/).filter((css) => /:hover[^\s>+~(]*[\s>]+\S/.test(css)) : [];
+    const { style, cssRules, selectorText } = /** @type {Partial<CSSStyleRule>} */ (rule);
+    const own = selectorText?.split(/,(?![^(]*\))/);
+    const selectors = own?.map((css) => css.replace(/(?<!\\)&/g, () => `:is(${outer.join()})`)) ?? outer;
+    const shows = (style?.display && style.display !== 'none') || style?.visibility === 'visible';
+    const found = shows ? selectors.filter((css) => /:hover[^\s>+~(]*[\s>]+\S/.test(css)) : [];
+    return cssRules ? [...found, ...hoverSelectorsIn(cssRules, selectors)] : found;
   });
+}
+
+/** The part of a selector that names what is hovered, such as ".menu" in "ul:is(.menu:hover *)".
+ * @param {string} selector @returns {string} */
+function hoveredPartOf(selector) {
+  const before = selector.slice(0, selector.lastIndexOf(':hover'));
+  const openBrackets = [];
+  for (const { 0: token, index } of before.matchAll(/\\.|[()]/g)) {
+    if (token === '(') openBrackets.push(index);
+    else if (token === ')') openBrackets.pop();
+  }
+  const part = before.slice((openBrackets.at(-1) ?? -1) + 1);
+  // A bare :hover stands for any element.
+  return /(^|[\s>+~,])$/.test(part) ? `${part}*` : part;
 }
 
 /** @returns {string[]} */
@@ -80,7 +98,7 @@ function hoverOpenersOf(el) {
   for (let menu = /** @type {Element | null} */ (el); menu; menu = flatParent(menu)) {
     const shown = menu;
     const selector = selectors.find((css) => CSS.supports(`selector(${css})`) && matches(shown, css));
-    const holder = selector && shown.parentElement?.closest(selector.slice(0, selector.lastIndexOf(':hover')) || '*');
+    const holder = selector && shown.parentElement?.closest(hoveredPartOf(selector));
     if (!holder) continue;
     const caption = deepElements(holder).find((at) => isControl(at) && !flatContains(shown, at) && isVisible(at));
     openers.unshift(caption ?? holder);

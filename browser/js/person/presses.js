@@ -3,8 +3,8 @@
 /** How far the pointer may slip during a click, in pixels. */
 const CLICK_SLIP = 8;
 
-/** The latest press, until a key follows it.
- * @type {{el: Element, x: number, y: number, step?: PersonStep, isDragging?: boolean} | null} */
+/** The latest press, until a key follows it. selected is the text that was selected before it.
+ * @type {{el: Element, x: number, y: number, selected?: string, step?: PersonStep, isDragging?: boolean} | null} */
 let latestPress = null;
 
 /** @param {Element} el @param {MouseEvent} event @returns {boolean} */
@@ -33,7 +33,8 @@ function positionIn(el, event) {
 function isOnScrollbar(el, event) {
   if (el === document.documentElement) return event.clientX >= el.clientWidth || event.clientY >= innerHeight - 16;
   const { x, y } = positionIn(el, event);
-  const scrolls = el.scrollHeight > el.clientHeight || el.scrollWidth > el.clientWidth;
+  const overflows = el.scrollHeight > el.clientHeight || el.scrollWidth > el.clientWidth;
+  const scrolls = overflows && /auto|scroll/.test(getComputedStyle(el).overflow) && isUnderPointer(el, event);
   return scrolls && el.clientWidth > 0 && (x > el.clientLeft + el.clientWidth || y > el.clientTop + el.clientHeight);
 }
 
@@ -71,20 +72,25 @@ function onPersonPress(event, hit) {
     return;
   }
   const el = pressedElement(hit, event);
-  latestPress = { el, x: event.clientX, y: event.clientY };
-  const onlyMovesCaret = personSteps.at(-1)?.el === el && isTypedInto(el) && roleOf(el) !== 'combobox';
+  latestPress = { el, x: event.clientX, y: event.clientY, selected: String(getSelection()) };
+  const isInUse = personSteps.at(-1)?.el === el && flatContains(el, focusedElement());
+  const onlyMovesCaret = isInUse && isTypedInto(el) && roleOf(el) !== 'combobox';
   if (onlyMovesCaret || isDisabled(el)) return;
   withdrawTabs();
   const openers = hoverOpenersOf(el);
   addScrollingTo(openers[0] ?? el);
-  for (const opener of openers) addStep({ el: opener, tool: 'hover', args: { target: targetFor(opener) } });
+  for (const opener of openers) {
+    // The name of what holds a menu has the menu's text in it only while that is open.
+    const target = flatContains(opener, el) ? durableSelector(numberOf(opener), false) : targetFor(opener);
+    addStep({ el: opener, tool: 'hover', args: { target } });
+  }
   if (!(el instanceof HTMLSelectElement)) latestPress.step = addStep(clickOn(el, event));
 }
 
 /** @param {PointerEvent} event @param {Element} hit */
 function onPersonRelease(event, hit) {
   if (!latestPress?.step) return;
-  const { el, x, y, step } = latestPress;
+  const { el, x, y, selected, step } = latestPress;
   const hasMoved = Math.hypot(event.clientX - x, event.clientY - y) > CLICK_SLIP;
   const isStillClick = isPressable(el) && flatContains(el, hit) && isUnderPointer(el, event);
   if (!hasMoved || isStillClick || isTypedInto(el) || step.tool === 'type_text') {
@@ -93,8 +99,15 @@ function onPersonRelease(event, hit) {
     return;
   }
   withdrawStep(step);
-  const hasSelectedText = !matches(el, 'canvas') && String(getSelection()) !== '';
-  if (!hasSelectedText) reportGap(`a drag on ${mention(el)}`);
+  const selection = String(getSelection());
+  const hasSelectedText = selection !== '' && selection !== selected;
+  if (!hasSelectedText || invitesDrag(el)) reportGap(`a drag on ${mention(el)}`);
+}
+
+/** Whether a drag on el is meant to do more than select the text that it passes.
+ * @param {Element} el @returns {boolean} */
+function invitesDrag(el) {
+  return matches(el, 'canvas, [role=slider]') || /grab|move|resize/.test(getComputedStyle(el).cursor);
 }
 
 /** Enter or Space on a control clicks it. A click names the control, and so does not depend on the focus.

@@ -15,7 +15,8 @@ const passwordFields = new WeakSet();
 /** Their names, for a page that draws a new field in order to show the text. @type {Set<string>} */
 const passwordNames = new Set();
 
-/** @param {Element} el @returns {string} */
+/** What tells a field from the others during one visit. The id comes first, since two fields may share a label.
+ * @param {Element} el @returns {string} */
 function fieldName(el) {
   return el.getAttribute('name') || el.id || printedName(el);
 }
@@ -39,15 +40,23 @@ function isCardNumber(text) {
   return weighted.reduce((sum, value) => sum + (value > 9 ? value - 9 : value), 0) % 10 === 0;
 }
 
+/** What a field is called. Names such as cardCvv, OTPValue and pin2 come both whole and split into words.
+ * @param {Element} el @returns {string} */
+function wordsOfField(el) {
+  const names = [el.getAttribute('autocomplete'), el.getAttribute('name'), el.id, printedName(el)].join(' | ');
+  const split = names.replace(/(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z]|\d)/g, ' ');
+  return `${names} | ${split}`.replaceAll('_', ' ');
+}
+
 /** @param {Element} el @param {string} text @returns {string} a name for the secret that el holds, or '' */
 function secretKindOf(el, text) {
-  if (!(el instanceof HTMLInputElement) || fieldKind(el) !== 'text') return '';
+  if (!/^(text|textarea|editor)$/.test(fieldKind(el))) return '';
   if (rowOfBox(el)) return 'ONE_TIME_CODE';
   if (isCardNumber(text)) return 'CARD_NUMBER';
   const isDotted = /disc|circle|square/.test(getComputedStyle(el).getPropertyValue('-webkit-text-security'));
-  if (el.type === 'password' || isDotted) passwordFields.add(el);
+  if (matches(el, 'input[type=password]') || isDotted) passwordFields.add(el);
   const isHidden = passwordFields.has(el) || passwordNames.has(fieldName(el));
-  if (!isHidden && /^(email|search|url)$/.test(el.type)) return '';
-  const words = [el.getAttribute('autocomplete'), el.name, el.id, printedName(el)].join(' | ').replaceAll('_', ' ');
+  if (!isHidden && matches(el, 'input[type=email], input[type=search], input[type=url]')) return '';
+  const words = wordsOfField(el);
   return SECRET_SIGNS.find(([, sign]) => sign.test(words))?.[0] ?? (isHidden ? 'PASSWORD' : '');
 }

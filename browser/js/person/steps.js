@@ -9,17 +9,25 @@ const personSteps = [];
 const MAX_REMEMBERED_STEPS = 50;
 /** Reports that wait for the server to reach a new document. @type {string[]} */
 const unsentReports = [];
+const MAX_UNSENT_REPORTS = 1000;
+/** How long after the latest report the server is waited for, in milliseconds. */
+const SERVER_WAIT = 30_000;
+let sendTimer = 0;
 
-function sendReports() {
+/** @param {number} deadline */
+function sendReports(deadline) {
+  clearTimeout(sendTimer);
   const send = /** @type {any} */ (globalThis).reportStep;
-  if (!send) setTimeout(sendReports, 20);
-  else for (const report of unsentReports.splice(0)) send(report);
+  if (send) for (const report of unsentReports.splice(0)) send(report);
+  else if (performance.now() < deadline) sendTimer = setTimeout(sendReports, 20, deadline);
 }
 
 /** @param {Record<string, unknown>} report */
 function reportToServer(report) {
-  unsentReports.push(JSON.stringify({ ...report, frame: self === top ? '' : location.href }));
-  sendReports();
+  const frame = self === top ? '' : location.href;
+  if (unsentReports.length < MAX_UNSENT_REPORTS) unsentReports.push(JSON.stringify({ ...report, frame }));
+  else unsentReports[MAX_UNSENT_REPORTS] = JSON.stringify({ gap: 'input to a page that the recorder could not reach' });
+  sendReports(performance.now() + SERVER_WAIT);
 }
 
 /** @param {PersonStep} step @param {Record<string, unknown>} more */
