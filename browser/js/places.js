@@ -20,11 +20,17 @@ async function returnToPlaces() {
   }
 }
 
+/** Whether an element holds more than fits its height, and does not pass that on to the viewport.
+ * @param {Element} el @returns {boolean} */
+function overflowsItself(el) {
+  if (el === document.documentElement || el.scrollHeight <= el.clientHeight + 1) return false;
+  return el !== document.body || getComputedStyle(document.documentElement).overflowY !== 'visible';
+}
+
 /** Whether a person can scroll up and down inside an element. The document's own scrolling does not count.
  * @param {Element} el @returns {boolean} */
 function isScrollingPane(el) {
-  if (el === document.documentElement || el.scrollHeight <= el.clientHeight + 1) return false;
-  if (el === document.body && getComputedStyle(document.documentElement).overflowY === 'visible') return false;
+  if (!overflowsItself(el)) return false;
   const overflow = getComputedStyle(el).overflowY;
   // Libraries that draw their own scrollbars hide the overflow.
   return /auto|scroll/.test(overflow) || (overflow === 'hidden' && matches(el, '.ps, [class*=scroll i]'));

@@ -7,6 +7,7 @@
 /** @typedef {{name: string, selector: string, attr: string, all: boolean, required?: boolean}} ProposedField */
 
 const MAX_PROPOSED_FIELDS = 25;
+const MAX_TABLE_COLUMNS = 200;
 const MAX_ROW_SLOTS = 80;
 const CELLS = 'td, th, [role=cell], [role=gridcell], [role=rowheader]';
 const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading]';
@@ -218,8 +219,39 @@ function tellingColumns(columns) {
   });
 }
 
-/** @param {Element[][]} rows each row's parts @returns {ProposedField[]} */
-function proposeFields(rows) {
+/** Fields, named by their headings, for the columns of a table that hold text and have no field yet. A heading marks
+ * a column as data, however rare or repetitive its values are.
+ * @param {Element[]} rows @param {SlotColumn[]} taken @returns {ProposedField[]} */
+function remainingHeadedFields(rows, taken) {
+  const texts = taken.map((column) => column.flat()[0]).filter((slot) => !slot.attr && !slot.part);
+  const takenCells = new Set(texts.filter(({ el }) => matches(el, CELLS)).map(({ el }) => positionCss(el)));
+  const cells = [...bare(rows[0]).children].slice(0, MAX_TABLE_COLUMNS);
+  return cells.flatMap((cell, index) => {
+    const name = matches(cell, CELLS) && !takenCells.has(positionCss(cell)) ? columnHeading(cell) : '';
+    const isFilled = (/** @type {Element} */ row) =>
+      !!row.children[index] && textWithChoices(row.children[index]) !== '';
+    if (!name || !rows.some(isFilled)) return [];
+    return { name, selector: `:scope > ${positionCss(cell)}`, attr: '', all: false, required: false };
+  });
+}
+
+/** Turns the fields' names from words into keys that differ.
+ * @param {ProposedField[]} fields @returns {ProposedField[]} */
+function withKeysAsNames(fields) {
+  const taken = new Set();
+  return fields.map((field) => {
+    const words = field.name.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['text'];
+    const base = words.slice(0, 4).join('_');
+    let name = base;
+    for (let number = 2; taken.has(name); number++) name = `${base}_${number}`;
+    taken.add(name);
+    return { ...field, name };
+  });
+}
+
+/** @param {Element[]} allRows @returns {ProposedField[]} */
+function proposeFields(allRows) {
+  const rows = partsOfRows(allRows);
   const slots = rows.map((parts) => parts.flatMap(slotsOf));
   const columns = tellingColumns(slotColumns(slots)).filter((column) => columnSelector(column, rows) !== null);
   const mainLink = mainLinkOf(columns);
@@ -233,20 +265,14 @@ function proposeFields(rows) {
     const firstText = columns.findIndex((column) => !column.flat()[0].attr);
     if (at >= 0 && (at === firstText || !names[at] || /title|name/i.test(names[at]))) names[at] = 'title';
   }
-  const taken = new Set();
-  const fields = columns.slice(0, MAX_PROPOSED_FIELDS).map((column, i) => {
-    const words = names[i].toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['text'];
-    const base = words.slice(0, 4).join('_');
-    let name = base;
-    for (let number = 2; taken.has(name); number++) name = `${base}_${number}`;
-    taken.add(name);
-    return {
-      name,
-      selector: columnSelector(column, rows) ?? '',
-      attr: column.flat()[0].attr,
-      all: column.some((slots) => slots.length > 1),
-      required: coverageOf(column) < 1 ? false : undefined,
-    };
-  });
+  const kept = columns.slice(0, MAX_PROPOSED_FIELDS);
+  const guessed = kept.map((column, i) => ({
+    name: names[i],
+    selector: columnSelector(column, rows) ?? '',
+    attr: column.flat()[0].attr,
+    all: column.some((slots) => slots.length > 1),
+    required: coverageOf(column) < 1 ? false : undefined,
+  }));
+  const fields = withKeysAsNames([...guessed, ...remainingHeadedFields(allRows, kept)]);
   return fields.length ? fields : [{ name: 'text', selector: '', attr: '', all: false }];
 }

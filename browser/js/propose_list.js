@@ -60,13 +60,13 @@ function partsOfRows(rows) {
   // A spacer may be missing after the last row.
   const parts = model.slice(0, model.findLastIndex((part) => slotsOf(part, 0).length) + 1);
   const isRegular = runs.every((run) => parts.every((part, i) => !i || (run[i] && kindCss(run[i]) === kindCss(part))));
-  const repeats = parts.some((part, i) => parts.slice(0, i).some((earlier) => isBuiltLike(part, earlier)));
+  const repeats = parts.some((part, i) => parts.slice(0, i).some((earlier) => sharesSlots(part, earlier)));
   return isRegular && !repeats && parts.length ? runs.map((run) => run.slice(0, parts.length)) : alone;
 }
 
 /** Whether two elements hold their values in mostly the same places, as the striped rows of one list do.
  * @param {Element} a @param {Element} b @returns {boolean} */
-function isBuiltLike(a, b) {
+function sharesSlots(a, b) {
   const [keysA, keysB] = [a, b].map((el) => new Set(slotsOf(el, 0).map((slot) => slot.key)));
   const shared = [...keysA].filter((key) => keysB.has(key)).length;
   if (a.localName !== b.localName || shared <= keysA.size / 2) return false;
@@ -213,7 +213,7 @@ function proposeRecipe() {
   const next = proposeNext(list.rows);
   return {
     rows: rowsSelector(list),
-    fields: proposeFields(partsOfRows(list.rows)),
+    fields: proposeFields(list.rows),
     next,
     scroll: !next && partialNotes(list.rows).some((note) => note.kind === 'list'),
   };

@@ -32,7 +32,8 @@ function judgeNextControl(el) {
   const exact = name.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replaceAll('>', '\\x3e');
   const isNamed = (saysNext(name) || isArrow) && roleOf(el) !== '';
   const byName = isNamed ? [`role=${roleOf(el)}[name=/^${exact.replace(/\d+/g, '\\d+')}$/]`] : [];
-  const isVague = /^more\b/i.test(name) || isArrow;
+  // "Show more" may as well unfold a text or a filter.
+  const isVague = /^(show )?more\b/i.test(name) || isArrow;
   let sureness = 0;
   if (byName.length) sureness = name === '»' ? 1 : 2;
   if (byHook.length || byLabel.length || (byName.length && !isVague)) sureness = 3;
@@ -68,11 +69,15 @@ function proposeNext(rows) {
   const belongsElsewhere = (/** @type {Element} */ at) =>
     inRows.has(at) ||
     (!around.includes(at) && /carousel|slider|slick|swiper|gallery|calendar/i.test(at.getAttribute('class') ?? ''));
+  const isSidePanel = (/** @type {Element} */ at) =>
+    !around.includes(at) &&
+    matches(at, 'aside, [role=complementary], [class*=sidebar i], [class*=filter i], [class*=facet i]');
+  const extendsSidePanel = (/** @type {Element} */ el) => /\bmore\b/i.test(nameOf(el)) && flatClosest(el, isSidePanel);
   const distanceOf = (/** @type {Element} */ el) => around.findIndex((outer) => flatContains(outer, el));
   const controls = deepElements(document)
     .filter((el) => matches(el, 'a, button, [role=button], [role=link]') && isVisible(el))
     .map((el) => ({ el, ...judgeNextControl(el) }))
-    .filter(({ el, sureness }) => sureness > 0 && !flatClosest(el, belongsElsewhere))
+    .filter(({ el, sureness }) => sureness > 0 && !flatClosest(el, belongsElsewhere) && !extendsSidePanel(el))
     .filter(
       ({ el, sureness }) => sureness > 2 || rows[0].compareDocumentPosition(el) & Node.DOCUMENT_POSITION_FOLLOWING,
     )

@@ -62,9 +62,7 @@ function rowApart(el, twin) {
   const [card, other] = [el, twin].map((inner) =>
     flatClosest(flatParent(inner), (at) => at === list || flatParent(at) === list),
   );
-  return card && card !== other && card.localName === other?.localName && card.classList[0] === other.classList[0]
-    ? card
-    : marked;
+  return card && isBuiltAlike(card, other) ? card : marked;
 }
 
 /** What a row shows now. A link's address comes in parts, since trackers add to its query.

@@ -43,12 +43,24 @@ function decimalMarkAt(el) {
   }
 }
 
+/** An element's text, in which a select stands for its chosen options.
+ * @param {Element} el @returns {string} */
+function textWithChoices(el) {
+  const selects = [el, ...deepElements(bare(el))].filter((at) => at instanceof HTMLSelectElement);
+  const shown = selects.filter((select) => select === el || showsOwnText(select));
+  /** @param {HTMLSelectElement} select */
+  const choiceOf = (select) => [...select.selectedOptions].map((option) => option.label).join(', ');
+  const choices = new Map(shown.map((select) => [select, choiceOf(select)]));
+  return squeeze(textAroundFrames(el, choices).pieces.join(' '));
+}
+
 /** @param {Element} el @param {RowField} field @returns {string | null} */
 function cellValue(el, { attr, html, number }) {
   if (html) return cellMarkup(el, false);
   if (!attr) {
-    if (el instanceof HTMLInputElement) return isConcealed(el) ? '' : squeeze(el.value);
-    const text = squeeze(renderedText(el) || el.getAttribute('alt'));
+    if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)
+      return isConcealed(el) ? '' : squeeze(el.value);
+    const text = textWithChoices(el) || squeeze(el.getAttribute('alt'));
     return number ? withCentsApart(el, text) : text;
   }
   if (/^(inner|outer)?html$/i.test(attr) && !el.hasAttribute(attr)) return cellMarkup(el, /^outer/i.test(attr));
@@ -94,17 +106,16 @@ function topEdgeOf(scroller) {
 function scrollerOf(rows) {
   const last = rows.at(-1);
   const scrolls = (/** @type {Element} */ at) => {
-    if (at.scrollHeight <= at.clientHeight + 1 || at === document.documentElement) return false;
-    if (at === document.body && getComputedStyle(document.documentElement).overflowY === 'visible') return false;
+    if (!overflowsItself(at)) return false;
     const overflow = getComputedStyle(at).overflowY;
     if (overflow !== 'hidden' || !last || rows.length === 1) return /auto|scroll/.test(overflow);
-    // Libraries that draw their own scrollbars hide the overflow.
+    // Libraries that draw their own scrollbars hide the overflow. Here the rows tell, and no class name is needed.
     return (
       flatContains(at, last) &&
       (at.scrollTop > 0 || last.getBoundingClientRect().top >= at.getBoundingClientRect().bottom)
     );
   };
-  return flatClosest(flatParent(rows[0] ?? bodyElement()), scrolls) ?? document.scrollingElement ?? bodyElement();
+  return flatClosest(flatParent(rows[0] ?? bodyElement()), scrolls) ?? pageScroller();
 }
 
 /** Scrolls the rows' container by most of a screen, so that a virtual list skips none.
