@@ -7,9 +7,10 @@ let underWheel = [];
  * Over a child frame they can't be seen from here.
  * @param {Point} point @returns {Point | null} */
 function scrollOffsets(point) {
-  if (elementUnder(point) instanceof HTMLIFrameElement) return null;
+  const hit = elementUnder(point);
+  if (hit && matches(hit, NESTED_DOCUMENTS)) return null;
   underWheel = [];
-  for (let at = elementUnder(point) ?? document.scrollingElement; at; at = flatParent(at)) underWheel.push(at);
+  for (let at = hit ?? document.scrollingElement; at; at = flatParent(at)) underWheel.push(at);
   // With no doctype the body holds the page's offsets, and a point may lie outside it.
   if (!underWheel.includes(pageScroller())) underWheel.push(pageScroller());
   return summedOffsets();

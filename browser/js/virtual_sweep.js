@@ -42,6 +42,7 @@ async function scrollViewTo(view, offset) {
  * @param {PartialView} view @param {number} offset */
 async function wheelMonacoTo(view, offset) {
   let pixelsPerUnit = 50 / 120;
+  const deadline = performance.now() + ROWS_WAIT;
   for (let turn = 0; turn < 4 && Math.abs(offset - scrollOffsetOf(view)) >= 1; turn++) {
     const from = scrollOffsetOf(view);
     const units = Math.round((offset - from) / pixelsPerUnit);
@@ -52,7 +53,7 @@ async function wheelMonacoTo(view, offset) {
     do {
       last = scrollOffsetOf(view);
       await nextFrame();
-    } while (scrollOffsetOf(view) !== last);
+    } while (scrollOffsetOf(view) !== last && performance.now() < deadline);
     if (last === from) return;
     pixelsPerUnit = Math.max((last - from) / units, pixelsPerUnit / 2);
   }
