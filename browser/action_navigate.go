@@ -134,7 +134,7 @@ func (a *action) commit(ctx context.Context, command proto.Request) error {
 	p := a.page
 	ctx, stop := p.b.until(ctx, a.loadObstacleLocked)
 	defer stop()
-	deadline := time.Now().Add(loadTimeout)
+	deadline := time.Now().Add(locked(p.b, p.loadTimeoutLocked))
 	if err := a.sendNavigation(ctx, command, deadline); err != nil {
 		if !fault.HasCode(err, fault.DialogOpen) {
 			p.session.Post(proto.PageStopLoading{})
@@ -154,6 +154,14 @@ func (a *action) commit(ctx context.Context, command proto.Request) error {
 	}
 	a.note = fault.Textf("The page is still loading. %s can wait for more of it.", fault.Tool("wait_for"))
 	return context.Cause(ctx)
+}
+
+// loadTimeoutLocked is how long a navigation may take. One that is saved as a file lasts until the file's last byte.
+func (p *Page) loadTimeoutLocked() time.Duration {
+	if p.savesAll {
+		return saveTimeout
+	}
+	return loadTimeout
 }
 
 // loadObstacleLocked says why a load can't go on. A crash of the document that is being replaced is no reason.

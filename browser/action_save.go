@@ -16,6 +16,9 @@ import (
 
 const saveTimeout = 2 * time.Minute
 
+var errSlowAsset = fault.Errorf(fault.Timeout,
+	"the file had not arrived whole after %v, so nothing was saved. Try again, or check the address", saveTimeout)
+
 // SaveAsset saves the image that the target shows, or the file that it links to, fetched with the page's cookies.
 func (p *Page) SaveAsset(ctx context.Context, t Target) (Download, error) {
 	e, err := p.locate(ctx, t, findTimeout)
@@ -29,7 +32,7 @@ func (p *Page) SaveAsset(ctx context.Context, t Target) (Download, error) {
 	if err := e.run(ctx, &asset, "assetAddress"); err != nil {
 		return Download{}, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, saveTimeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, saveTimeout, errSlowAsset)
 	defer cancel()
 	switch {
 	case strings.HasPrefix(asset.Address, "data:"), strings.HasPrefix(asset.Address, "blob:"):
