@@ -3,10 +3,12 @@ package effect
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+	"weak"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser"
 )
@@ -40,8 +42,9 @@ func StepOf(b *browser.Browser, tool string, arguments map[string]any) Step {
 
 // Log hands out each request of a page until it has been seen with its answer. It is safe for concurrent use.
 type Log struct {
-	mu    sync.Mutex
-	marks map[*browser.Page]mark
+	mu sync.Mutex
+	// marks has weak keys, so that it keeps no closed page in memory.
+	marks map[weak.Pointer[browser.Page]]mark
 }
 
 // mark says which of a page's requests have been dealt with: those up to last that are not pending.
@@ -53,7 +56,7 @@ type mark struct {
 // fresh returns the requests of documents and scripts that are yet to be dealt with.
 func (l *Log) fresh(page *browser.Page) []browser.RequestInfo {
 	l.mu.Lock()
-	seen := l.marks[page]
+	seen := l.marks[weak.Make(page)]
 	l.mu.Unlock()
 	return slices.DeleteFunc(page.Requests(), func(r browser.RequestInfo) bool {
 		isOld := r.Index <= seen.last && (r.Pending || !slices.Contains(seen.pending, r.Index))
@@ -66,9 +69,10 @@ func (l *Log) Done(page *browser.Page, requests []browser.RequestInfo) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.marks == nil {
-		l.marks = map[*browser.Page]mark{}
+		l.marks = map[weak.Pointer[browser.Page]]mark{}
 	}
-	seen := l.marks[page]
+	maps.DeleteFunc(l.marks, func(page weak.Pointer[browser.Page], _ mark) bool { return page.Value() == nil })
+	seen := l.marks[weak.Make(page)]
 	for _, r := range requests {
 		seen.last = max(seen.last, r.Index)
 		seen.pending = slices.DeleteFunc(slices.Clone(seen.pending), func(index int) bool { return index == r.Index })
@@ -76,7 +80,7 @@ func (l *Log) Done(page *browser.Page, requests []browser.RequestInfo) {
 			seen.pending = append(seen.pending, r.Index)
 		}
 	}
-	l.marks[page] = seen
+	l.marks[weak.Make(page)] = seen
 }
 
 // Take returns the requests that are yet to be dealt with, and notes them as done.
