@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -44,6 +45,20 @@ func TestRodIsCaught(t *testing.T) {
 		if !strings.Contains(found, want) {
 			t.Errorf("%q is missing from:\n%s", want, found)
 		}
+	}
+}
+
+func TestAnyContenderThatMustPassFailsTheBenchmark(t *testing.T) {
+	judged := func(isBot bool) driver {
+		return func(context.Context, *coherence.Site, string) (coherence.Report, error) {
+			return coherence.Report{Verdict: coherence.Verdict{Bot: isBot}}, nil
+		}
+	}
+	err := printDetection(t.Context(), []contender{
+		{"headless", 1, judged(false), true}, {"headed", 1, judged(true), true}, {"other", 1, judged(true), false},
+	}, "", 1, false)
+	if fmt.Sprint(err) != "headed was detected" {
+		t.Errorf("the benchmark ends with %v", err)
 	}
 }
 

@@ -31,6 +31,8 @@ type contender struct {
 	name  string
 	runs  int
 	drive driver
+	// mustPass says that the benchmark fails if this contender is caught.
+	mustPass bool
 }
 
 func main() {
@@ -93,17 +95,17 @@ func run(ctx context.Context) (err error) {
 		return nil
 	}
 	contenders := []contender{
-		{"chromiumfish-mcp", *seeds, b.ours()},
-		{"chromiumfish-mcp --virtual-display", *seeds, b.ours("--virtual-display")},
-		{"chromiumfish-mcp --stealth-js", *runs, b.ours("--stealth-js")},
-		{"rod", *runs, b.rod(plainPage)},
-		{"rod with go-rod/stealth", *runs, b.rod(stealthPage)},
-		{"Playwright MCP", *runs, b.playwright},
+		{"chromiumfish-mcp", *seeds, b.ours(), true},
+		{"chromiumfish-mcp --virtual-display", *seeds, b.ours("--virtual-display"), true},
+		{"chromiumfish-mcp --stealth-js", *runs, b.ours("--stealth-js"), false},
+		{"rod", *runs, b.rod(plainPage), false},
+		{"rod with go-rod/stealth", *runs, b.rod(stealthPage), false},
+		{"Playwright MCP", *runs, b.playwright, false},
 	}
 	return printDetection(ctx, contenders, string(botd), *parallel, *verbose)
 }
 
-// printDetection fails if the first contender, which is this server, is caught.
+// printDetection fails if a contender that must pass is caught.
 func printDetection(ctx context.Context, contenders []contender, detector string, parallel int, verbose bool) error {
 	var rows []row
 	for _, c := range contenders {
@@ -115,15 +117,16 @@ func printDetection(ctx context.Context, contenders []contender, detector string
 		rows = append(rows, r)
 	}
 	fmt.Print(table(rows))
+	var failures []error
 	for i, r := range rows {
-		if i == 0 || verbose {
+		if contenders[i].mustPass || verbose {
 			fmt.Print(r.findings())
 		}
+		if contenders[i].mustPass && slices.ContainsFunc(r.reports, isCaught) {
+			failures = append(failures, fmt.Errorf("%s was detected", r.name))
+		}
 	}
-	if slices.ContainsFunc(rows[0].reports, isCaught) {
-		return errors.New("this server was detected")
-	}
-	return nil
+	return errors.Join(failures...)
 }
 
 func (c contender) measure(ctx context.Context, detector string, parallel int) (row, error) {

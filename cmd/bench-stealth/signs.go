@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"syscall"
 )
 
 // phoneFeatures gives a desktop browser three interfaces that only phones have.
@@ -63,12 +64,16 @@ func (b bench) undriven(ctx context.Context, address string) error {
 	if err != nil {
 		return err
 	}
+	// xvfb-run leaves Xvfb and the browser behind when it is stopped, but timeout passes a signal on to all three.
 	args := append([]string{
-		"--auto-servernum", b.chrome, "--user-data-dir=" + profile, "--no-first-run", "--ozone-platform=x11",
+		"--kill-after=5", fmt.Sprint(visitTimeout.Seconds()), "xvfb-run", "--auto-servernum",
+		b.chrome, "--user-data-dir=" + profile, "--no-first-run", "--ozone-platform=x11",
 		"--disable-background-networking", "--password-store=basic",
 	}, offline...)
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox")
 	}
-	return exec.CommandContext(ctx, "xvfb-run", append(args, address+"#close")...).Run()
+	cmd := exec.CommandContext(ctx, "timeout", append(args, address+"#close")...)
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	return cmd.Run()
 }
