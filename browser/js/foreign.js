@@ -53,9 +53,27 @@ function writeDrawing(svg, out) {
   visit(svg);
 }
 
-/** @param {string} term @returns {string} the term, in brackets unless it is one word or number */
-function asOperand(term = '') {
-  return /^([\p{L}\p{N}.]*|.)$/u.test(term) ? term : `(${term})`;
+/** @param {string} term @param {Element} el its markup
+ * @returns {string} the term, in brackets unless it is one symbol, name or number */
+function asOperand(term, el) {
+  const tokens = el.querySelectorAll('mi, mn, mo, mtext').length;
+  const isSimple = /^([\p{N}.]*|.)$/u.test(term) || (tokens <= 1 && /^[\p{L}\p{N}.]*$/u.test(term));
+  return isSimple ? term : `(${term})`;
+}
+
+/** Joins terms that stand side by side. Two numbers are kept apart, or 3½ would read as 31/2.
+ * @param {string[]} terms @param {HTMLCollection} elements their markup @returns {string} */
+function joinTerms(terms, elements) {
+  let joined = '';
+  let last = '';
+  for (const [i, term] of terms.entries()) {
+    // Some pages write one number as several tokens.
+    const continuesToken = Boolean(terms[i - 1]) && !elements[i].firstElementChild;
+    if (/[\p{L}\p{N}]$/u.test(last) && /^\p{N}/u.test(term) && !continuesToken) joined += ' ';
+    joined += term;
+    last = term || last;
+  }
+  return joined;
 }
 
 /** A formula on one line, as people type it: x^2, a/b. Its plain text would turn 10² into 102.
@@ -70,7 +88,9 @@ function formulaText(el) {
   }
   if (el.localName === 'mtext' || !(el instanceof MathMLElement)) return ` ${squeeze(flatText(el, Infinity))} `;
   const parts = [...el.children].map(formulaText);
-  const [base, second, third] = parts.map((part) => asOperand(part.trim()));
+  const [base = '', second = '', third = ''] = parts
+    .slice(0, 3)
+    .map((part, i) => asOperand(part.trim(), el.children[i]));
   switch (el.localName) {
     case 'mfrac':
       return `${base}/${second} `;
@@ -84,7 +104,7 @@ function formulaText(el) {
     case 'munderover':
       return `${base}_${second}^${third} `;
     case 'msqrt':
-      return `√(${squeeze(parts.join(''))})`;
+      return `√(${squeeze(joinTerms(parts, el.children))})`;
     case 'mroot':
       return `${base}^(1/${second})`;
     case 'mtable':
@@ -93,7 +113,7 @@ function formulaText(el) {
       return parts.join(', ');
     default: {
       // The space after a power or a fraction is needed only before another operand.
-      const joined = parts.join('').replace(/(?<=[\^_/][^ ]*) (?=[-+−=<>),])/g, '');
+      const joined = joinTerms(parts, el.children).replace(/(?<=[\^_/][^ ]*) (?=[-+−=<>),])/g, '');
       return el.localName === 'math' ? squeeze(joined) : joined;
     }
   }

@@ -15,6 +15,7 @@ const KEPT_ATTRIBUTES = new Set([
   'datetime',
   'scope',
   'start',
+  'reversed',
   'type',
   'name',
   'rel',
@@ -135,6 +136,7 @@ function attributeMarkup(el) {
   }
   const source = el instanceof HTMLImageElement ? imageAddress(el) : '';
   if (source) markup += addressMarkup('src', source);
+  if (el instanceof HTMLLIElement && el.hasAttribute('value')) markup += ` value="${el.value}"`;
   if (el instanceof HTMLInputElement) {
     if (el.checked) markup += ' checked';
     if (!isConcealed(el)) markup += ` value="${escapeMarkup(el.value)}"`;

@@ -149,8 +149,11 @@ func (s *simplifier) container(n *html.Node, sc scope) {
 	case name == "ul" || name == "menu":
 		s.wrap("ul", n, sc)
 	case name == "ol":
-		s.wrap(name, n, sc, html.Attribute{Key: "start", Val: attr(n, "start")})
-	case name == "li" || name == "blockquote":
+		s.wrap(name, n, sc)
+		numberItems(s.into.LastChild, n)
+	case name == "li":
+		s.wrap(name, n, sc, html.Attribute{Key: "value", Val: attr(n, "value")})
+	case name == "blockquote":
 		s.wrap(name, n, sc)
 	case (tag(s.into) == "ul" || tag(s.into) == "ol") && firstTag(n, "li") != nil:
 		s.children(n, sc) // It is a wrapper between a list and its items.
