@@ -30,9 +30,11 @@ func (p *Page) Console() []ConsoleLine {
 
 // Requests returns the page's latest requests, oldest first.
 func (p *Page) Requests() []RequestInfo {
-	requests := locked(p.b, p.requests.List)
-	for i := range requests {
-		requests[i].URL = p.concealQuery(requests[i].URL)
+	var requests []RequestInfo
+	for _, r := range locked(p.b, p.requests.Latest) {
+		// Concealing comes before Info's cut, which could leave the start of a typed text.
+		r.URL = p.concealQuery(r.URL)
+		requests = append(requests, r.Info())
 	}
 	return requests
 }
@@ -47,10 +49,9 @@ func (p *Page) Request(ctx context.Context, index, limit int) (RequestDetail, er
 	body, err := p.responseBody(ctx, r)
 	r.URL = p.concealQuery(r.URL)
 	r.SentBody = p.conceal(r.SentBody)
+	r.SentHeaders = p.concealHeaders(r.SentHeaders)
+	r.GotHeaders = p.concealHeaders(r.GotHeaders)
 	detail := r.Detail(p.conceal(body), limit)
-	for name, value := range detail.RequestHeaders {
-		detail.RequestHeaders[name] = p.concealQuery(value)
-	}
 	if _, refused := wire.Refusal(err); refused {
 		detail.Note = "The browser no longer holds the response body."
 	} else if err != nil {
@@ -69,9 +70,23 @@ func (p *Page) conceal(text string) string {
 
 // concealQuery leaves the host and the path alone, where a typed word would match by chance.
 func (p *Page) concealQuery(address string) string {
-	start, query, found := strings.Cut(address, "?")
-	if !found {
+	at := strings.IndexAny(address, "?#")
+	if at < 0 {
 		return address
 	}
-	return start + "?" + p.conceal(query)
+	return address[:at] + p.conceal(address[at:])
+}
+
+// concealHeaders returns a copy, since the log keeps the headers that it was given.
+func (p *Page) concealHeaders(headers map[string]string) map[string]string {
+	concealed := make(map[string]string, len(headers))
+	for name, value := range headers {
+		switch strings.ToLower(name) {
+		case "referer", "origin", "location":
+			concealed[name] = p.concealQuery(value)
+		default:
+			concealed[name] = p.conceal(value)
+		}
+	}
+	return concealed
 }

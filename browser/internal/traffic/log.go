@@ -90,6 +90,15 @@ func (l *Log) List() []RequestInfo {
 	return list
 }
 
+// Latest returns copies of the latest requests, oldest first. They may be read without the owner's lock.
+func (l *Log) Latest() []Request {
+	copies := make([]Request, len(l.recent))
+	for i, r := range l.recent {
+		copies[i] = *r
+	}
+	return copies
+}
+
 // Find returns a copy of one of the latest requests, or nil. The copy may be read without the owner's lock.
 func (l *Log) Find(index int) *Request {
 	for _, r := range l.recent {
