@@ -48,6 +48,17 @@ function strayElements() {
   return [...elementsAtSpots(spots), ...popups.slice(0, 50)];
 }
 
+/** The first child in a range that has a box. A filtered list may hide long runs of its rows.
+ * @param {HTMLCollection} children @param {number} from @param {number} to
+ * @returns {{index: number, box: DOMRect} | null} */
+function firstWithBox(children, from, to) {
+  for (let index = from; index < to; index++) {
+    const box = boxOf(children[index]);
+    if (box) return { index, box };
+  }
+  return null;
+}
+
 /** The children of a long list that are in the viewport or just past it.
  * @param {HTMLCollection} children @returns {Element[]} */
 function childrenNearScreen(children) {
@@ -56,16 +67,17 @@ function childrenNearScreen(children) {
   let high = count;
   while (low < high) {
     const middle = (low + high) >> 1;
-    const drawn = children[middle].checkVisibility() ? middle : Math.max(middle - 1, 0);
-    if (children[drawn].getBoundingClientRect().bottom <= 0) low = middle + 1;
+    const drawn = firstWithBox(children, middle, high);
+    if (drawn && drawn.box.bottom <= 0) low = drawn.index + 1;
     else high = middle;
   }
   const near = [];
   let misses = 0;
   for (let i = low; i < count && misses < OFF_SCREEN_RUN; i++) {
+    const box = boxOf(children[i]);
+    if (!box && !isRendered(children[i])) continue;
     near.push(children[i]);
-    const box = children[i].getBoundingClientRect();
-    misses = box.height > 0 && box.top < innerHeight ? 0 : misses + 1;
+    misses = box && box.top < innerHeight ? 0 : misses + 1;
   }
   return near;
 }

@@ -1,8 +1,9 @@
 // Walks a page in reading order, and finds the text that stands between its controls.
 
 /** A run of text that no block or control interrupts. `el` is the element around its first node, and `level` is that
- * of the heading which it is in. A heading that begins with a control is one passage of all its text.
- * @typedef {{el: Element, first: Node, last: Node, text: string, level: number}} Passage */
+ * of the heading which it is in. A heading that begins with a control is one passage of all its text. `part` counts
+ * the passages that a very long text node has given before this one.
+ * @typedef {{el: Element, first: Node, last: Node, text: string, level: number, part?: number}} Passage */
 
 /** An element that the walk is inside, with what holds for the text directly in it. `given` is what control lines say
  * of that text, without spaces. `muted` is inherited, and `drawn` is not. `gap` is what parts the element from its
@@ -97,12 +98,32 @@ class PassageBuilder {
     if (this.gap && /\S/.test(data)) this.gap = '';
   }
 
+  /** Gives a text that is too long for one passage as several, which end with a line or a word where they can.
+   * @param {Text} node @param {OpenElement} parent @returns {Generator<Passage>} */
+  *addInParts(node, parent) {
+    let rest = node.data;
+    for (let part = 0; rest; part++) {
+      const most = clip(rest, MAX_PASSAGE);
+      const end = most === rest ? 0 : most.lastIndexOf('\n') + 1 || most.lastIndexOf(' ') + 1;
+      const text = end ? most.slice(0, end) : most;
+      rest = rest.slice(text.length);
+      this.add(node, text, parent);
+      const passage = this.end();
+      if (passage) yield { ...passage, part };
+    }
+  }
+
   /** Notes the edge of an element, and returns the passage that this ends.
    * @param {string} gap @returns {Passage | null} */
   edge(gap) {
-    if (gap === '\n') return this.end();
+    if (gap === '\n' || this.isFull()) return this.end();
     if (gap.length > this.gap.length) this.gap = gap;
     return null;
+  }
+
+  /** @returns {boolean} */
+  isFull() {
+    return this.open !== null && this.open.text.length > MAX_PASSAGE;
   }
 
   /** @returns {Passage | null} the passage so far, unless it says nothing new */
@@ -236,13 +257,16 @@ function* itemsUnder(root, notes, content) {
       const open = openElement(node, { listed, drawn }, parent, notes);
       ended = builder.edge(open.gap);
       path.push(open);
-      if (holdsOnlyText(node)) builder.add(node, node.textContent ?? '', open);
+      const text = holdsOnlyText(node) ? node.textContent : null;
+      if (text !== null && text.length <= MAX_PASSAGE) builder.add(node, text, open);
       else if (node.localName !== 'select') open.children = content?.childrenOf(node) ?? memoized(flatChildren, node);
       const startsHeading = open.level > 0 && parent.level === 0 && open.given === null;
       if (startsHeading) heading = { el: node, first: node, last: node, text: '', level: open.level };
     } else if (node instanceof Text) {
-      builder.add(node, node.data, parent);
-      if ((builder.open?.text.length ?? 0) > MAX_PASSAGE) ended = builder.end();
+      const text = node.data;
+      if (text.length > MAX_PASSAGE) yield* builder.addInParts(node, parent);
+      else builder.add(node, text, parent);
+      if (builder.isFull()) ended = builder.end();
     }
     if (ended) {
       if (ended.level) heading = null;

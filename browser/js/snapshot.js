@@ -151,14 +151,15 @@ class Listing {
 }
 
 /** @param {Passage} passage @returns {number} */
-function passageNumber({ first }) {
+function passageNumber({ first, part = 0 }) {
   let number = passageNumbers.get(first);
   if (number === undefined) {
     lastPassageNumber++;
     number = lastPassageNumber;
     passageNumbers.set(first, number);
   }
-  return number;
+  // The parts of one node get numbers far above those of any node.
+  return number + part * 2 ** 32;
 }
 
 /** @typedef {{items: Item[], more: boolean, partial: PartialNote[]}} Batch */
