@@ -89,10 +89,8 @@ func (p *Page) keepAim(ctx context.Context, measure func(context.Context) (*Box,
 	if !locked(p.b, func() bool { return log.wantsLocked(place) }) {
 		return
 	}
-	if p.in.isAttached() {
-		// A tab behind another draws nothing unless it is being watched.
-		p.Watch(ctx)
-	}
+	stop := p.keepDrawing(ctx)
+	defer stop()
 	var captured struct{ Data []byte }
 	if err := p.call(ctx, captureViewport, &captured); err != nil {
 		return

@@ -42,9 +42,11 @@ func (p *Page) Extract(ctx context.Context, r Recipe) (Extraction, error) {
 func (l listFrame) undrawnRows(ctx context.Context, r Recipe) string {
 	steps, _ := parseSelector(r.Rows)
 	var views []partialView
-	// The rows are worth keeping even if the page has gone since.
-	_ = l.page.read(ctx, l.frameID, func(d *document) error { return d.run(ctx, &views, "partialRows", steps) })
+	err := l.page.read(ctx, l.frameID, func(d *document) error { return d.run(ctx, &views, "partialRows", steps) })
 	switch {
+	case err != nil:
+		// The rows are worth keeping even if the page has gone since.
+		return fmt.Sprintf("the list may be virtual and have more rows, which could not be checked: %v", err)
 	case len(views) == 0:
 		return ""
 	case views[0].Kind != "list":

@@ -22,6 +22,7 @@ func (d *document) prepareListing(ctx context.Context) error {
 }
 
 // inChild runs read in a child frame, unless that is a challenge. A frame that does not answer is added to silent.
+// read must leave the frames inside that one for later, or one that hangs would use up its parent's time.
 func (d *document) inChild(
 	ctx context.Context, cdpID string, silent *[]string, read func(context.Context, *document) error,
 ) error {

@@ -20,33 +20,33 @@ const (
 	pictureWait = 3 * time.Second
 )
 
-// capture is a screenshot's hold on the documents that it scrolls or unfolds. end gives them back as they were.
-type capture struct {
+// pageHold is a screenshot's hold on the documents that it scrolls or unfolds. end gives them back as they were.
+type pageHold struct {
 	page *Page
 	root *docReading
 }
 
-// beginCapture has each visible document remember how it is scrolled.
-func (p *Page) beginCapture(ctx context.Context) (capture, error) {
+// holdPage has each visible document remember how it is scrolled.
+func (p *Page) holdPage(ctx context.Context) (pageHold, error) {
 	ask := func(ctx context.Context, d *document, _ bool) (*docReading, error) {
 		var r docReading
 		err := d.run(ctx, &r, "beginCapture")
 		return &r, err
 	}
 	root, err := p.readTree(ctx, "", &treeReader{ask: ask, answerWait: childFrameTimeout})
-	return capture{page: p, root: root}, err
+	return pageHold{page: p, root: root}, err
 }
 
 // end ignores failures, since a document that has gone has no place to return to. Parents go first, so that each
 // frame has its old size when it is scrolled back.
-func (c capture) end(ctx context.Context) {
+func (h pageHold) end(ctx context.Context) {
 	ctx = context.WithoutCancel(ctx)
-	for _, r := range c.root.all() {
+	for _, r := range h.root.all() {
 		_ = r.doc.run(ctx, nil, "endCapture")
 	}
 }
 
-func (p *Page) captureFullPage(ctx context.Context, held capture, before viewport, o ShotOptions) (Shot, error) {
+func (p *Page) captureFullPage(ctx context.Context, held pageHold, before viewport, o ShotOptions) (Shot, error) {
 	notes, err := held.showWholePage(ctx, before)
 	if err != nil {
 		return Shot{}, err
@@ -89,16 +89,16 @@ func (p *Page) captureFullPage(ctx context.Context, held capture, before viewpor
 
 // showWholePage loads the lazy images and unfolds the scrolling panes. It returns sentences on what it changed for
 // the picture, and on what that still lacks.
-func (c capture) showWholePage(ctx context.Context, view viewport) (notes []string, err error) {
-	if err := c.tourPictures(ctx); err != nil {
+func (h pageHold) showWholePage(ctx context.Context, view viewport) (notes []string, err error) {
+	if err := h.tourPictures(ctx); err != nil {
 		return nil, err
 	}
 	room := tallestShot(view.PageWidth) - view.PageHeight
-	panes, err := unfoldPanes(ctx, c.root, room)
+	panes, err := unfoldPanes(ctx, h.root, room)
 	if err != nil {
 		return nil, err
 	}
-	missing, err := c.awaitPictures(ctx, panes.Unfolded)
+	missing, err := h.awaitPictures(ctx, panes.Unfolded)
 	if err != nil {
 		return nil, err
 	}
@@ -116,18 +116,18 @@ func (c capture) showWholePage(ctx context.Context, view viewport) (notes []stri
 }
 
 // inEach makes a call in each document. A child frame that fails is shown as it is.
-func (c capture) inEach(ctx context.Context, call func(*document) error) error {
-	for _, r := range c.root.all() {
-		if err := call(r.doc); err != nil && (r == c.root || ctx.Err() != nil) {
+func (h pageHold) inEach(ctx context.Context, call func(*document) error) error {
+	for _, r := range h.root.all() {
+		if err := call(r.doc); err != nil && (r == h.root || ctx.Err() != nil) {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c capture) tourPictures(ctx context.Context) error {
+func (h pageHold) tourPictures(ctx context.Context) error {
 	deadline := time.Now().Add(pictureTourTime)
-	return c.inEach(ctx, func(d *document) error {
+	return h.inEach(ctx, func(d *document) error {
 		for more := true; more && time.Now().Before(deadline); {
 			if err := d.run(ctx, &more, "visitPictures"); err != nil {
 				return err
@@ -138,8 +138,8 @@ func (c capture) tourPictures(ctx context.Context) error {
 }
 
 // awaitPictures waits for the images that the tour and the unfolding asked for, and counts those that are missing.
-func (c capture) awaitPictures(ctx context.Context, unfolded bool) (missing int, err error) {
-	p := c.page
+func (h pageHold) awaitPictures(ctx context.Context, unfolded bool) (missing int, err error) {
+	p := h.page
 	deadline := time.Now().Add(pictureWait)
 	isFetchingLocked := func() bool {
 		for _, r := range p.requests.Open {
@@ -155,7 +155,7 @@ func (c capture) awaitPictures(ctx context.Context, unfolded bool) (missing int,
 	if _, err := p.b.await(ctx, pictureWait, func() bool { return !isFetchingLocked() }); err != nil {
 		return 0, err
 	}
-	err = c.inEach(ctx, func(d *document) error {
+	err = h.inEach(ctx, func(d *document) error {
 		var count int
 		err := d.run(ctx, &count, "awaitPictures", max(0, time.Until(deadline).Milliseconds()))
 		missing += count
@@ -196,9 +196,9 @@ func unfoldPanes(ctx context.Context, r *docReading, room float64) (unfolding, e
 
 // hasUnpaintedFrame says whether a frame of another site reaches beyond the viewport. Its own process paints only
 // what is near that, whatever area is captured.
-func (c capture) hasUnpaintedFrame(ctx context.Context, view viewport) bool {
-	return slices.ContainsFunc(c.root.all(), func(r *docReading) bool {
-		if r.doc.session.ID == c.root.doc.session.ID {
+func (h pageHold) hasUnpaintedFrame(ctx context.Context, view viewport) bool {
+	return slices.ContainsFunc(h.root.all(), func(r *docReading) bool {
+		if r.doc.session.ID == h.root.doc.session.ID {
 			return false
 		}
 		box, _ := r.doc.frame.ownerBox(ctx, false)
@@ -207,8 +207,8 @@ func (c capture) hasUnpaintedFrame(ctx context.Context, view viewport) bool {
 }
 
 // undrawnViews counts the lists and editors that draw only their rows near the viewport, however tall they are.
-func (c capture) undrawnViews(ctx context.Context) (total int) {
-	for _, r := range c.root.all() {
+func (h pageHold) undrawnViews(ctx context.Context) (total int) {
+	for _, r := range h.root.all() {
 		var count int
 		// If the page fails, so will the capture that follows.
 		_ = r.doc.run(ctx, &count, "countUndrawnViews")
@@ -219,31 +219,31 @@ func (c capture) undrawnViews(ctx context.Context) (total int) {
 
 // stretchViewport makes the viewport as tall as the page, until restoreViewport. It gives up on a page whose height
 // follows that of the viewport, and says whether it did not.
-func (c capture) stretchViewport(ctx context.Context, view viewport) (bool, error) {
-	p := c.page
+func (h pageHold) stretchViewport(ctx context.Context, view viewport) (bool, error) {
+	p := h.page
 	command := proto.EmulationSetDeviceMetricsOverride{Width: int(view.Width), Height: int(view.PageHeight)}
 	if err := p.call(ctx, command, nil); err != nil {
 		return false, err
 	}
-	if err := c.awaitPainting(ctx); err != nil {
+	if err := h.awaitPainting(ctx); err != nil {
 		return false, err
 	}
 	stretched, err := p.viewport(ctx)
 	if err == nil && math.Abs(stretched.PageHeight-view.PageHeight) <= 1 {
 		return true, nil
 	}
-	c.restoreViewport(ctx)
+	h.restoreViewport(ctx)
 	return false, err
 }
 
-func (c capture) restoreViewport(ctx context.Context) {
+func (h pageHold) restoreViewport(ctx context.Context) {
 	ctx = context.WithoutCancel(ctx)
-	c.page.session.Post(locked(c.page.b, c.page.in.ownViewportLocked))
+	h.page.session.Post(locked(h.page.b, h.page.in.ownViewportLocked))
 	// A page that has gone has nothing to paint.
-	_ = c.awaitPainting(ctx)
+	_ = h.awaitPainting(ctx)
 }
 
-func (c capture) awaitPainting(ctx context.Context) error {
+func (h pageHold) awaitPainting(ctx context.Context) error {
 	frame := scriptCall{name: "nextFrame"}
-	return c.inEach(ctx, func(d *document) error { return d.runInTime(ctx, frame, frame) })
+	return h.inEach(ctx, func(d *document) error { return d.runInTime(ctx, frame, frame) })
 }

@@ -3,9 +3,11 @@ package browser
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/fault"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/quoting"
 )
 
 const (
@@ -13,7 +15,12 @@ const (
 	maxNamedGaps = 3
 	// maxRowsSelector is the longest selector that a note suggests.
 	maxRowsSelector = 300
+	// maxVirtualNotes bounds the virtual lists that a snapshot, an outline or a search names.
+	maxVirtualNotes = 3
 )
+
+// scrollOrGetText is how to get the rest of a virtual list.
+var scrollOrGetText = fmt.Sprintf("scroll it, or use %s with scroll: true", fault.Tool("get_text"))
 
 // frameGap says why a frame's text is missing from a reading, as the end of a sentence.
 type frameGap string
@@ -88,14 +95,27 @@ func (v partialView) describe(f *frame, swept bool) string {
 		v.Shown, v.Total, unit, what, v.Name, strings.Join(ways, ", or "))
 }
 
-// silentFrames returns the ids of the frames whose text is unknown, as they gave no answer.
-func (r *docReading) silentFrames() (ids []string) {
+// unreadFrames describes the frames that may show any text, as they could not be read.
+func (r *docReading) unreadFrames() (sentences []string) {
 	for _, at := range r.all() {
 		for _, shown := range at.Frames {
-			if shown.gap == frameSilent {
-				ids = append(ids, locked(at.doc.page.b, shown.frame.publicIDLocked))
+			if shown.gap == frameSilent || shown.gap == framePDF || shown.gap == frameOverLimit {
+				sentences = append(sentences, shown.describeGap())
 			}
 		}
 	}
-	return ids
+	return sentences
+}
+
+// withVirtualLists adds a line to notes for each list that they do not name yet, up to maxVirtualNotes. advice says
+// how to get the rest of one.
+func withVirtualLists(notes []string, lists []partialView, advice string) []string {
+	for _, list := range lists {
+		note := fmt.Sprintf("(Partial: the page holds only %d of about %d rows of the virtual list %s. "+
+			"For the rest, %s.)", list.Shown, list.Total, quoting.Quote(list.Name), advice)
+		if len(notes) < maxVirtualNotes && !slices.Contains(notes, note) {
+			notes = append(notes, note)
+		}
+	}
+	return notes
 }

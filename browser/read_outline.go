@@ -51,7 +51,20 @@ type outliner struct {
 	lastDepth int
 	// silent holds the ids of the frames that gave no answer.
 	silent []string
-	cut    bool
+	// virtualLists has a note for each virtual list.
+	virtualLists []string
+	cut          bool
+}
+
+// outlinePart is the outline of one document, without what is in its frames.
+type outlinePart struct {
+	Lines   []outlineLine
+	Cut     bool
+	Partial []partialView
+
+	doc *document
+	// origin is where the document's viewport begins within the page's.
+	origin Point
 }
 
 // Outline writes the page as indented lines, with its text and a ref for each element, and says whether there was
@@ -62,12 +75,12 @@ func (p *Page) Outline(ctx context.Context, o OutlineOptions) (text string, cut 
 		err = p.read(ctx, "", func(d *document) error {
 			// A navigation makes the read start over.
 			w = &outliner{OutlineOptions: o.withDefaults()}
-			return w.enter(ctx, element{doc: d}, 0)
+			return w.enter(ctx, element{doc: d})
 		})
 	} else {
 		err = w.enterTarget(ctx, p)
 	}
-	lines := slices.Concat(w.lines, silentNote(w.silent))
+	lines := slices.Concat(w.lines, w.virtualLists, silentNote(w.silent))
 	return strings.Join(lines, "\n"), w.cut, err
 }
 
@@ -76,38 +89,49 @@ func (w *outliner) enterTarget(ctx context.Context, p *Page) error {
 	if err != nil {
 		return err
 	}
-	return w.enter(ctx, root, 0)
+	return w.enter(ctx, root)
 }
 
 // enter adds the outline under root, whose node is 0 for a whole document.
-func (w *outliner) enter(ctx context.Context, root element, depth int) error {
-	d := root.doc
-	if err := d.prepareListing(ctx); err != nil {
-		return err
-	}
-	var found struct {
-		Lines []outlineLine
-		Cut   bool
-	}
-	if err := root.run(ctx, &found, "outline", w.Room, w.Depth-depth, w.Boxes); err != nil {
-		return err
-	}
-	origin, err := w.originOf(ctx, d)
+func (w *outliner) enter(ctx context.Context, root element) error {
+	part, err := w.gather(ctx, root, 0)
 	if err != nil {
 		return err
 	}
-	for _, line := range found.Lines {
+	return w.addPart(ctx, part, 0)
+}
+
+func (w *outliner) gather(ctx context.Context, root element, depth int) (outlinePart, error) {
+	part := outlinePart{doc: root.doc}
+	if err := root.doc.prepareListing(ctx); err != nil {
+		return outlinePart{}, err
+	}
+	if err := root.run(ctx, &part, "outline", w.Room, w.Depth-depth, w.Boxes); err != nil {
+		return outlinePart{}, err
+	}
+	origin, err := w.originOf(ctx, root.doc)
+	if err != nil {
+		return outlinePart{}, err
+	}
+	part.origin = origin
+	return part, nil
+}
+
+// addPart adds a document's lines, with those of each frame in its place.
+func (w *outliner) addPart(ctx context.Context, part outlinePart, depth int) error {
+	w.virtualLists = withVirtualLists(w.virtualLists, part.Partial, "scroll it")
+	for _, line := range part.Lines {
 		if w.cut || w.Room <= 0 {
 			w.cut = true
 			return nil
 		}
 		line.Depth += depth
-		w.add(line.Depth, line.render(d, origin))
-		if err := w.enterFrame(ctx, d, line); err != nil {
+		w.add(line.Depth, line.render(part.doc, part.origin))
+		if err := w.enterFrame(ctx, part.doc, line); err != nil {
 			return err
 		}
 	}
-	if found.Cut {
+	if part.Cut {
 		w.cut = true
 	}
 	return nil
@@ -127,9 +151,15 @@ func (w *outliner) enterFrame(ctx context.Context, d *document, line outlineLine
 	if line.Control == nil || line.Control.Frame == "" || line.Depth >= w.Depth {
 		return nil
 	}
-	return d.inChild(ctx, line.Control.Frame, &w.silent, func(ctx context.Context, child *document) error {
-		return w.enter(ctx, element{doc: child}, line.Depth+1)
+	var part outlinePart
+	err := d.inChild(ctx, line.Control.Frame, &w.silent, func(ctx context.Context, child *document) (err error) {
+		part, err = w.gather(ctx, element{doc: child}, line.Depth+1)
+		return err
 	})
+	if err != nil {
+		return err
+	}
+	return w.addPart(ctx, part, line.Depth+1)
 }
 
 // add appends a line. The line before it gets a colon if it turns out to be the parent.

@@ -100,7 +100,7 @@ func (p *Page) Screenshot(ctx context.Context, o ShotOptions) (Shot, error) {
 			return Shot{}, err
 		}
 	}
-	held, err := p.beginCapture(ctx)
+	held, err := p.holdPage(ctx)
 	if err != nil {
 		return Shot{}, err
 	}
@@ -229,12 +229,8 @@ func (p *Page) captureTile(ctx context.Context, s scene, top, height float64, o 
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	if p.in.isAttached() || (p.background && p.in.config.Persona.Headed) {
-		// A tab behind another draws nothing, and so has no picture to give, unless it is being watched.
-		watching, stop := context.WithCancel(context.WithoutCancel(ctx))
-		defer stop()
-		p.Watch(watching)
-	}
+	stop := p.keepDrawing(context.WithoutCancel(ctx))
+	defer stop()
 	// The browser resizes the viewport for a capture, so the page's turn is kept until that is over.
 	command := wire.Command{Method: "Page.captureScreenshot", Params: params}
 	err := p.call(context.WithoutCancel(ctx), command, &captured)
@@ -244,14 +240,29 @@ func (p *Page) captureTile(ctx context.Context, s scene, top, height float64, o 
 // markControls gives refs to the controls in the scene. It returns their boxes within its area, and their snapshot
 // lines. Earlier refs stay valid.
 func (p *Page) markControls(ctx context.Context, s scene) (marks []annotate.Mark, legend string, err error) {
+	placements := map[*document]Box{}
 	search := controlSearch{ask: func(ctx context.Context, d *document) ([]control, error) {
-		var controls []control
-		var area map[string]float64
-		if d.frame.parent == nil {
-			area = map[string]float64{"y": s.area.Y - s.view.Y, "height": s.area.Height}
+		// Where one pixel lands in the picture gives the place and the scale of the whole document.
+		pixel, err := d.toViewport(ctx, Box{Width: 1, Height: 1}, false)
+		if err != nil {
+			// The frame has gone meanwhile.
+			return nil, errDocumentGone
 		}
+		if pixel.Width == 0 || pixel.Height == 0 {
+			return nil, nil
+		}
+		pixel.X += s.view.X - s.area.X
+		pixel.Y += s.view.Y - s.area.Y
+		placements[d] = pixel
+		edges := map[string]float64{
+			"left":   -pixel.X / pixel.Width,
+			"top":    -pixel.Y / pixel.Height,
+			"right":  (s.area.Width - pixel.X) / pixel.Width,
+			"bottom": (s.area.Height - pixel.Y) / pixel.Height,
+		}
+		var controls []control
 		// One more than is marked shows that some are left out.
-		err := d.run(ctx, &controls, "boxedControls", s.area.Height > s.view.Height, maxAnnotated+1, area)
+		err = d.run(ctx, &controls, "boxedControls", edges, maxAnnotated+1)
 		return controls, err
 	}}
 	if err := search.enter(ctx, p.mainDocument()); err != nil {
@@ -259,23 +270,21 @@ func (p *Page) markControls(ctx context.Context, s scene) (marks []annotate.Mark
 	}
 	var lines []string
 	for _, e := range firstFew(search.entries, maxAnnotated) {
-		box, err := e.doc.toViewport(ctx, e.control.Box, false)
-		if err != nil {
-			// The control's frame has gone meanwhile.
-			continue
-		}
-		x := box.X + s.view.X - s.area.X
-		y := box.Y + s.view.Y - s.area.Y
-		if x+box.Width <= 0 || y+box.Height <= 0 || x >= s.area.Width || y >= s.area.Height {
-			continue
-		}
+		pixel, box := placements[e.doc], e.control.Box
 		line := e.doc.line(e.control)
 		label, _, _ := strings.Cut(strings.TrimPrefix(line, "["), "]")
-		marks = append(marks, annotate.Mark{Label: label, X: x, Y: y, Width: box.Width, Height: box.Height})
+		marks = append(marks, annotate.Mark{
+			Label:  label,
+			X:      pixel.X + box.X*pixel.Width,
+			Y:      pixel.Y + box.Y*pixel.Height,
+			Width:  box.Width * pixel.Width,
+			Height: box.Height * pixel.Height,
+		})
 		lines = append(lines, Clip(line, 200))
 	}
 	if len(search.entries) > maxAnnotated {
 		lines = append(lines, fmt.Sprintf("(At most %d controls are marked, and there are more.)", maxAnnotated))
 	}
+	lines = append(lines, silentNote(search.silent)...)
 	return marks, strings.Join(lines, "\n"), nil
 }

@@ -3,19 +3,14 @@ package browser
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
-	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/fault"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/quoting"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/selector"
 )
 
 // firstFrameControls bounds the first request to a child frame.
 const firstFrameControls = 251
-
-// maxVirtualNotes bounds the virtual lists that a snapshot names.
-const maxVirtualNotes = 3
 
 // amount is a number of controls and of characters of text. It is reached when either is.
 type amount struct{ controls, chars int }
@@ -189,14 +184,7 @@ func (l *listing) fetchItems(ctx context.Context, r *reading, w *walk, wanted am
 
 // noteVirtualLists takes over the virtual lists that a walk has passed.
 func (l *listing) noteVirtualLists(w *walk) {
-	for _, list := range w.Partial {
-		note := fmt.Sprintf("(Partial: the page holds only %d of about %d rows of the virtual list %s. "+
-			"For the rest, scroll it, or use %s with scroll: true.)",
-			list.Shown, list.Total, quoting.Quote(list.Name), fault.Tool("get_text"))
-		if len(l.virtualLists) < maxVirtualNotes && !slices.Contains(l.virtualLists, note) {
-			l.virtualLists = append(l.virtualLists, note)
-		}
-	}
+	l.virtualLists = withVirtualLists(l.virtualLists, w.Partial, scrollOrGetText)
 	w.Partial = nil
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/fault"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/glob"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/selector"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/reader"
 )
 
@@ -106,27 +107,27 @@ func (p *Page) textTest(frameID, text, state string) (conditionTest, error) {
 	if text == "" || (state != "visible" && state != "hidden") {
 		return conditionTest{}, fault.Invalidf("kind text needs text, and a state of visible or hidden")
 	}
-	var silent []string
+	var gaps []string
 	holds := func(ctx context.Context) (bool, error) {
 		shown, unread, err := p.showsText(ctx, frameID, text)
 		if err != nil {
 			return false, err
 		}
-		silent = unread
+		gaps = unread
 		if state == "visible" {
 			return shown, nil
 		}
-		// A frame that does not answer may still show the text.
-		return !shown && len(silent) == 0, nil
+		// A frame that could not be read may still show the text.
+		return !shown && len(gaps) == 0, nil
 	}
-	doubt := func() string { return strings.Join(silentNote(silent), "") }
+	doubt := func() string { return strings.Join(fewOf(gaps, "frames left out"), " ") }
 	return conditionTest{holds: holds, what: "the text " + quote(text) + " being " + state, doubt: doubt}, nil
 }
 
 var errTextFound = errors.New("the text was found")
 
-// showsText says whether a frame or one under it shows a text. If none does, it names those that gave no answer.
-func (p *Page) showsText(ctx context.Context, frameID, text string) (shown bool, silent []string, err error) {
+// showsText says whether a frame or one under it shows a text. If none does, it describes those that are unread.
+func (p *Page) showsText(ctx context.Context, frameID, text string) (shown bool, gaps []string, err error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	ask := func(ctx context.Context, d *document, _ bool) (*docReading, error) {
@@ -149,11 +150,11 @@ func (p *Page) showsText(ctx context.Context, frameID, text string) (shown bool,
 		return true, nil, nil
 	case fault.HasCode(err, fault.UnreadablePDF):
 		// The viewer may not have its document yet.
-		return false, []string{"the PDF"}, nil
+		return false, []string{"Left out: the PDF, as its text could not be read."}, nil
 	case err != nil:
 		return false, nil, err
 	}
-	return false, root.silentFrames(), nil
+	return false, root.unreadFrames(), nil
 }
 
 func (p *Page) urlTest(source string) (conditionTest, error) {
@@ -199,8 +200,11 @@ func (p *Page) networkIdleLocked() bool {
 	return p.main.doc.loaded && time.Since(p.requests.LastActivity) >= networkQuiet
 }
 
+// elementState says whether a ref's element, or any match of a selector, is in the page and on show.
+type elementState struct{ Attached, Visible bool }
+
 func (p *Page) elementIs(ctx context.Context, t Target, state string) (bool, error) {
-	var box *Box
+	var found elementState
 	var err error
 	if number, isRef := parseRef(t.Selector); isRef {
 		// The ref is not confirmed, since an element that changes its name is still the one that is waited for.
@@ -208,29 +212,31 @@ func (p *Page) elementIs(ctx context.Context, t Target, state string) (bool, err
 		if refErr != nil {
 			return false, refErr
 		}
+		var box *Box
 		err = element{doc: r.doc, node: r.was.Node}.run(ctx, &box, "visibleBox")
+		found = elementState{Attached: err == nil, Visible: box != nil}
 	} else {
-		box, err = p.visibleBoxOf(ctx, t)
+		found, err = p.presenceOf(ctx, t)
 	}
-	if fault.HasCode(err, fault.NotFound, fault.StaleRef, fault.PageChanged) {
-		return state == "hidden" || state == "detached", nil
-	}
-	if err != nil {
+	if err != nil && !fault.HasCode(err, fault.NotFound, fault.StaleRef, fault.PageChanged) {
 		return false, err
 	}
-	if box == nil {
-		return state == "attached" || state == "hidden", nil
+	if state == "attached" || state == "detached" {
+		return found.Attached == (state == "attached"), nil
 	}
-	return state == "attached" || state == "visible", nil
+	return found.Visible == (state == "visible"), nil
 }
 
-// visibleBoxOf returns the box of a selector's first match within its frame, or nil if that is hidden.
-func (p *Page) visibleBoxOf(ctx context.Context, t Target) (*Box, error) {
-	e, err := p.findWithoutTurn(ctx, t)
+// presenceOf finds and judges a selector's matches in one call, since the page may redraw them between two.
+func (p *Page) presenceOf(ctx context.Context, t Target) (elementState, error) {
+	steps, err := parseSelector(t.Selector)
 	if err != nil {
-		return nil, err
+		return elementState{}, err
 	}
-	var box *Box
-	err = e.run(ctx, &box, "visibleBox")
-	return box, err
+	if ctx.Value(exactTargetsKey{}) != nil {
+		selector.RequireWholeNames(steps)
+	}
+	var found elementState
+	err = p.read(ctx, t.FrameID, func(d *document) error { return d.run(ctx, &found, "presenceOf", steps) })
+	return found, err
 }

@@ -164,3 +164,13 @@ func (e element) point() {
 		}
 	}, nil)
 }
+
+// keepDrawing has the page draw until stop is called. A tab behind another draws nothing, and so has no picture to
+// give, unless it is being watched.
+func (p *Page) keepDrawing(ctx context.Context) (stop func()) {
+	ctx, stop = context.WithCancel(ctx)
+	if p.in.isAttached() || (p.background && p.in.config.Persona.Headed) {
+		p.Watch(ctx)
+	}
+	return stop
+}

@@ -11,6 +11,7 @@ const TREE_READERS = new Set([
   'findUsable',
   'observeText',
   'outline',
+  'presenceOf',
   'pressedAt',
   'pressedByKey',
   'proposeRecipe',

@@ -71,6 +71,7 @@ function entryPoints() {
     pasteIntoTerminal,
     prepareToClose,
     planWheel,
+    presenceOf,
     pressedAt,
     pressedByKey,
     pressedFromField,

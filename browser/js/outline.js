@@ -23,10 +23,9 @@ function outlineLeaf(role, text, walk) {
 
 /** @param {Element} el @param {OutlineWalk} walk @returns {string} */
 function outlineMarks(el, walk) {
-  const mixed = el.getAttribute('aria-checked') === 'mixed' || matches(el, 'input[type=checkbox]:indeterminate');
   const level = el.getAttribute('aria-level') ?? el.localName.match(/^h([1-6])$/)?.[1];
   return [
-    mixed ? 'checked=mixed' : checkedState(el) && 'checked',
+    isMixed(el) ? 'checked=mixed' : checkedState(el) && 'checked',
     isControl(el) && isDisabled(el) && 'disabled',
     expandedState(el) && 'expanded',
     el === walk.focused && el !== document.body && 'active',
@@ -157,7 +156,8 @@ function outlineNodes(el, walk) {
 
 /** The outline of an element, or with 0 of the document, a line for each node.
  * @param {number} number @param {number} room about how many characters to gather
- * @param {number} maxDepth @param {boolean} boxes @returns {{lines: OutlineLine[], cut: boolean}} */
+ * @param {number} maxDepth @param {boolean} boxes
+ * @returns {{lines: OutlineLine[], cut: boolean, partial: PartialNote[]}} */
 function outline(number, room, maxDepth, boxes) {
   const walk = { room, cut: false, focused: focusedElement() };
   const roots = number ? outlineNodes(elementAt(number), walk) : outlineChildren(bodyElement(), walk);
@@ -183,5 +183,5 @@ function outline(number, room, maxDepth, boxes) {
   // Described together, twins get the rows that tell when a list has reused one.
   const described = describeAll([...controls.keys()]);
   for (const [i, line] of [...controls.values()].entries()) line.control = described[i];
-  return { lines, cut: walk.cut };
+  return { lines, cut: walk.cut, partial: virtualListsUnder(number ? elementAt(number) : bodyElement()) };
 }

@@ -186,6 +186,12 @@ function findFirst(steps, prefersShown = false) {
   return { node: found.length ? numberOf(found[0]) : 0, count: found.length, taken: nameFirstMatch(found) };
 }
 
+/** @param {SelectorStep[]} steps @returns {{attached: boolean, visible: boolean}} what holds for any of the matches */
+function presenceOf(steps) {
+  const all = queryAll(steps);
+  return { attached: all.length > 0, visible: all.some(isVisible) };
+}
+
 /** Tells the first of several matches from the others.
  * @param {Element[]} found @returns {string} */
 function nameFirstMatch(found) {

@@ -32,3 +32,8 @@ function virtualListsNear(sizers) {
   const lists = [...holders].flatMap((holder) => viewAt(holder) ?? []).filter((view) => view.kind === 'list');
   return lists.map(describePartialView).filter(({ shown, total }) => total > shown);
 }
+
+/** @param {Element} root @returns {PartialNote[]} the virtual lists in it, for a reading that has no walk of its own */
+function virtualListsUnder(root) {
+  return virtualListsNear([root, ...deepElements(root)].filter(mayBeSizer));
+}

@@ -94,6 +94,12 @@ func find(c *toolkit.Call, in findArguments) (any, error) {
 		if truncated {
 			head = append(head, pastOutlineLimit)
 		}
+		for _, line := range lines {
+			// Only the notes on what the outline lacks begin with a bracket.
+			if strings.HasPrefix(line, "(") {
+				head = append(head, line)
+			}
+		}
 		return strings.Join(append(head, excerpts(lines, matches)...), "\n"), nil
 	})
 }
