@@ -75,7 +75,7 @@ func (p *Page) awaitCondition(ctx context.Context, c Condition, timeout time.Dur
 		return met, err
 	})
 	if fault.HasCode(err, fault.Timeout) && test.doubt != nil && test.doubt() != "" {
-		return fault.Errorf(fault.Timeout, "%w %s", err, test.doubt())
+		return fault.Errorf(fault.Timeout, "%w (%s)", err, test.doubt())
 	}
 	return err
 }

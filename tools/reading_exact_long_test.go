@@ -42,13 +42,12 @@ func TestLongOutlineSaysWhatItLacks(t *testing.T) {
 }
 
 func TestLongTextMayBeInAFrameThatWasNotRead(t *testing.T) {
-	c, site := fresh(t)
-	site.Handle("/broken", browsertest.Content("application/pdf", "%PDF-1.7 Working"))
-	c.Go(site.Page("/", `<iframe src="/broken"></iframe>`))
+	c, _ := showing(t, `<iframe id="preview"></iframe><script>
+		preview.src = URL.createObjectURL(new Blob(['%PDF-1.7 Working'], {type: 'application/pdf'}))</script>`)
 	const gap = "a PDF whose text could not be read"
 	browsertest.Eventually(t, "the viewer", func() bool { return strings.Contains(c.OK("get_text", nil).Text, gap) })
 	gone := args{"kind": "text", "text": "Working", "state": "hidden"}
-	c.Fails("wait_for", args{"condition": gone, "timeoutMs": 8000}, "timeout", "not_started").Has("Left out: frame-")
+	c.Fails("wait_for", args{"condition": gone, "timeoutMs": 5000}, "timeout", "not_started").Has("(Left out: frame-")
 }
 
 func TestLongSnapshotOfAHugeText(t *testing.T) {
