@@ -155,7 +155,7 @@ func TestChangesSayWhatTheyLeaveOut(t *testing.T) {
 	c, _ := showing(t, `<div id=out></div><script>
 		const many = (count, tag) => Array.from({length: count}, (_, i) => tag + i).join('')</script>
 		<button id=lines onclick="out.innerHTML = many(50, '<p>')">Lines</button>
-		<button id=long onclick="out.insertAdjacentHTML('beforeend', '<p>' + 'word '.repeat(59) + 'unbroken')">Long</button>
+		<button id=long onclick="out.append('word '.repeat(59) + 'unbroken')">Long</button>
 		<button id=errors onclick="out.insertAdjacentHTML('beforeend', many(11, '<p class=error>E'))">Errors</button>`)
 	c.Click("#lines").Is("changes.truncated", true)
 	c.Click("#long").Is("changes.truncated", true).Lacks("unb").Has("word…")

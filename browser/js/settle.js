@@ -1,6 +1,7 @@
 // Tells whether the page is still working on what an action began.
 
-/** Nodes that change by themselves, such as clocks. @type {WeakMap<Node, {count: number, idleCount: number, at: number}>} */
+/** Nodes that change by themselves, such as clocks. `idleCount` counts their changes outside any action.
+ * @type {WeakMap<Node, {count: number, idleCount: number, at: number}>} */
 const selfChanging = new WeakMap();
 /** @type {Animation[]} */
 let earlierAnimations = [];
