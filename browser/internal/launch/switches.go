@@ -2,6 +2,7 @@ package launch
 
 import (
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -47,6 +48,10 @@ func baseSwitches() []string {
 		"--disable-features=HttpsUpgrades,HttpsFirstBalancedModeAutoEnable",
 		"--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication",
 		"--disable-features=NetworkTimeServiceQuerying,PaintHolding",
+	}
+	if runtime.GOOS == "linux" {
+		// The network service has no sandbox here anyway, and a process of its own slows the start and each request.
+		switches = append(switches, "--enable-features=NetworkServiceInProcess2")
 	}
 	if os.Geteuid() == 0 {
 		// Chromium refuses to run as root with its sandbox.
