@@ -52,7 +52,7 @@ var (
 )
 
 // Page is an expression for an isolated world, whose value is the page script's entry object.
-var Page = sync.OnceValue(func() string { return shrink(Early) + "(" + bundle() + ")()" })
+var Page = sync.OnceValue(func() string { return shrink(Early) + bundle() + "()" })
 
 // Preload keeps the page script in an isolated world of each new document, without running it. Unlike an
 // evaluated script, it is compiled only once for each process.
@@ -88,9 +88,11 @@ const hotGlobals = "Comment, Element, HTMLAnchorElement, HTMLAreaElement, HTMLDe
 	"HTMLFormElement, HTMLInputElement, HTMLLabelElement, HTMLSelectElement, HTMLSlotElement, SVGElement, " +
 	"ShadowRoot, Text, Map, Math, Object, Set, document, getComputedStyle"
 
+// bundle returns the page script as a function. V8 compiles a function in parentheses at once, and so parses it once
+// and not twice.
 func bundle() string {
-	return "() => {'use strict'; const {" + hotGlobals + "} = globalThis;\n" + shrink(joined(parts, ".")) +
-		"return pageScript();}"
+	return "(function () {'use strict'; const {" + hotGlobals + "} = globalThis;\n" + shrink(joined(parts, ".")) +
+		"return pageScript();})"
 }
 
 // joined returns the scripts of a folder as one.
