@@ -6,11 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-rod/rod/lib/proto"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/fault"
-	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
 )
 
 // fewKeys is the length of a text that takes no longer to type than to ask who would hear the keys.
@@ -55,18 +53,6 @@ func (d *document) listensForTyping(ctx context.Context) (bool, error) {
 		return false, err
 	}
 	return slices.ContainsFunc(slices.Concat(ofWindow, ofNodes), eventListener.isForTyping), nil
-}
-
-// windowListeners works only for the main frame.
-func (d *document) windowListeners(ctx context.Context) ([]eventListener, error) {
-	const objectGroup = "window"
-	defer d.session.Post(proto.RuntimeReleaseObjectGroup{ObjectGroup: objectGroup})
-	// No page can redefine this name, so reading it runs none of its code.
-	var window remoteReply
-	if err := d.call(ctx, proto.RuntimeEvaluate{Expression: "window", ObjectGroup: objectGroup}, &window); err != nil {
-		return nil, err
-	}
-	return d.eventListeners(ctx, wire.Params{"objectId": window.Result.ObjectID})
 }
 
 func (l eventListener) isForTyping() bool { return slices.Contains(typingEvents, l.Type) }

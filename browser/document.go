@@ -44,12 +44,19 @@ type document struct {
 	listeners map[int]string
 	// hearsTyping says that the page has been seen to listen for keys or input.
 	hearsTyping bool
-	// root is the document's handle in the page's own world.
-	root proto.RuntimeRemoteObjectID
+	// globals holds the handles that pageGlobal has found, by name.
+	globals map[string]proto.RuntimeRemoteObjectID
 }
 
 func newDocument(f *frame, session wire.Session, loaderID string) *document {
-	return &document{frame: f, page: f.page, session: session, loaderID: loaderID, installing: make(chan struct{}, 1)}
+	return &document{
+		frame:      f,
+		page:       f.page,
+		session:    session,
+		loaderID:   loaderID,
+		installing: make(chan struct{}, 1),
+		globals:    map[string]proto.RuntimeRemoteObjectID{},
+	}
 }
 
 func (f *frame) document() *document { return locked(f.page.b, func() *document { return f.doc }) }

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-rod/rod/lib/proto"
-
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
 )
 
@@ -40,11 +38,21 @@ type eventListener struct {
 
 // nodeListeners returns the listeners of all the document's nodes.
 func (d *document) nodeListeners(ctx context.Context) ([]eventListener, error) {
-	root, err := d.pageWorldRoot(ctx)
+	// Asked for listeners through an isolated world's handle, Chromium corrupts the nodes that have them.
+	root, err := d.pageGlobal(ctx, "document")
 	if err != nil {
 		return nil, err
 	}
 	return d.eventListeners(ctx, wire.Params{"objectId": root, "depth": -1, "pierce": true})
+}
+
+// windowListeners works only for the main frame.
+func (d *document) windowListeners(ctx context.Context) ([]eventListener, error) {
+	window, err := d.pageGlobal(ctx, "window")
+	if err != nil {
+		return nil, err
+	}
+	return d.eventListeners(ctx, wire.Params{"objectId": window})
 }
 
 func (d *document) eventListeners(ctx context.Context, of wire.Params) ([]eventListener, error) {
@@ -127,38 +135,4 @@ func (d *document) noteListenersLocked(nodes []listeningNode) map[string][]int {
 		news[""] = firstFew(slices.Collect(maps.Keys(known)), maxNewListeners)
 	}
 	return news
-}
-
-// pageWorldRoot returns the document as the page's own world has it. Asked for listeners through an isolated
-// world's handle, Chromium corrupts the nodes that have them.
-func (d *document) pageWorldRoot(ctx context.Context) (proto.RuntimeRemoteObjectID, error) {
-	if root := locked(d.page.b, func() proto.RuntimeRemoteObjectID { return d.root }); root != "" {
-		return root, nil
-	}
-	reply, err := d.invoke(ctx, "function(){return document}", false)
-	if err != nil {
-		return "", err
-	}
-	root, err := d.inPageWorld(ctx, proto.RuntimeRemoteObjectID(reply.Result.ObjectID), "")
-	d.page.b.update(func() { d.root = root })
-	return root, err
-}
-
-// inPageWorld trades a handle of the isolated world for one of the page's own. It runs no script there.
-func (d *document) inPageWorld(
-	ctx context.Context, own proto.RuntimeRemoteObjectID, group string,
-) (proto.RuntimeRemoteObjectID, error) {
-	describe := wire.Command{Method: "DOM.describeNode", Params: wire.Params{"objectId": own, "depth": 0}}
-	var described struct {
-		Node struct{ BackendNodeID proto.DOMBackendNodeID }
-	}
-	if err := d.call(ctx, describe, &described); err != nil {
-		return "", err
-	}
-	resolve := proto.DOMResolveNode{BackendNodeID: described.Node.BackendNodeID, ObjectGroup: group}
-	var resolved struct {
-		Object struct{ ObjectID proto.RuntimeRemoteObjectID }
-	}
-	err := d.call(ctx, resolve, &resolved)
-	return resolved.Object.ObjectID, err
 }

@@ -27,7 +27,7 @@ var coreFiles = strings.Fields(`
 	attach consent cookies_scope demonstration presence
 	activity address await browser codes config cookies dialog doc document downloads element errors frames
 	geometry hosts instance listeners listing login navigations numbering opening page pages progress recorded refs
-	offlimits screencast script shadow storage stream supervision text traffic window
+	offlimits pageworld screencast script shadow storage stream supervision text traffic window
 	aims routes exchanges targets
 	headers storage_databases storage_session`)
 
