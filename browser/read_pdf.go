@@ -103,3 +103,12 @@ func (d *document) pdfViewer(ctx context.Context) (viewer *document, err error) 
 	})
 	return viewer, err
 }
+
+// ReadPDF reads the text of a file that is a PDF.
+func (f *File) ReadPDF() (Content, error) {
+	text, err := textOfPDF(f.Body)
+	if err != nil {
+		return Content{}, err
+	}
+	return Content{URL: f.URL, PDFText: text}, nil
+}

@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/extract"
-	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/wire"
 )
 
 // Proposal is a recipe for a page's main list. Rows is empty if the page has none.
@@ -71,13 +70,4 @@ func (p *Page) RunStep(ctx context.Context, step func()) error {
 	defer p.b.update(func() { p.patient = false })
 	step()
 	return locked(p.b, p.refusalLocked)
-}
-
-// drawAtFullRate restores a background page's minimized window, which draws one frame a second.
-func (p *Page) drawAtFullRate(ctx context.Context) error {
-	isBackground := locked(p.b, func() bool { return p.background })
-	if !isBackground || p.b.config.Persona.Headed {
-		return nil
-	}
-	return p.setWindow(ctx, wire.Params{"windowState": "normal"})
 }

@@ -12,7 +12,8 @@ type Link struct {
 }
 
 // DescribeLinks returns the links to http and https addresses of the page and its visible frames, repeats included.
-func (p *Page) DescribeLinks(ctx context.Context) ([]Link, error) {
+// unread has the address of each frame whose links are missing because it was too slow.
+func (p *Page) DescribeLinks(ctx context.Context) (links []Link, unread []string, _ error) {
 	ask := func(ctx context.Context, d *document, _ bool) (*docReading, error) {
 		var r docReading
 		links := scriptCall{out: &r.Links, name: "describeLinks"}
@@ -21,18 +22,22 @@ func (p *Page) DescribeLinks(ctx context.Context) ([]Link, error) {
 	}
 	root, err := p.readTree(ctx, "", &treeReader{ask: ask, loadWait: frameLoadWait, answerWait: frameAnswerWait})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var links []Link
 	for _, r := range root.all() {
 		links = append(links, r.Links...)
+		for _, shown := range r.Frames {
+			if shown.gap == frameUnanswered || shown.gap == frameLoading || shown.gap == frameSilent {
+				unread = append(unread, Clip(shown.Address, 200))
+			}
+		}
 	}
-	return links, nil
+	return links, unread, nil
 }
 
 // Links returns the http and https addresses that the page links to.
 func (p *Page) Links(ctx context.Context) ([]string, error) {
-	links, err := p.DescribeLinks(ctx)
+	links, _, err := p.DescribeLinks(ctx)
 	var addresses []string
 	seen := map[string]bool{}
 	for _, link := range links {
@@ -44,16 +49,17 @@ func (p *Page) Links(ctx context.Context) ([]string, error) {
 	return addresses, err
 }
 
-// AsksPassword says whether the main frame shows a form with a single password field.
-func (p *Page) AsksPassword(ctx context.Context) (bool, error) {
-	var shown bool
-	err := p.read(ctx, "", func(d *document) error { return d.run(ctx, &shown, "asksPassword") })
-	return shown, err
+// Signs are what a crawl judges a page by, besides its content.
+type Signs struct {
+	// AsksPassword says that the page shows a form with a single password field.
+	AsksPassword bool
+	// Canonical is the address that the page names as its own, in its markup or its Link header, or "".
+	Canonical string
 }
 
-// CanonicalLink returns the address that the main frame names as its own, in its markup or its Link header, or "".
-func (p *Page) CanonicalLink(ctx context.Context) (string, error) {
-	var address string
+// Signs reads those of the main frame.
+func (p *Page) Signs(ctx context.Context) (Signs, error) {
+	var signs Signs
 	err := p.read(ctx, "", func(d *document) error {
 		fromHeader := locked(p.b, func() string {
 			if d.request == nil {
@@ -61,22 +67,15 @@ func (p *Page) CanonicalLink(ctx context.Context) (string, error) {
 			}
 			return d.request.Canonical
 		})
-		return d.run(ctx, &address, "canonicalLink", fromHeader)
+		return d.runAll(ctx,
+			scriptCall{out: &signs.AsksPassword, name: "asksPassword"},
+			scriptCall{out: &signs.Canonical, name: "canonicalLink", args: []any{fromHeader}})
 	})
-	return address, err
+	return signs, err
 }
 
 // FailedDataRequests returns the scripts' requests of the current document that failed, and that no later request for
 // the same address made good.
 func (p *Page) FailedDataRequests() []RequestInfo {
 	return locked(p.b, func() []RequestInfo { return p.requests.FailedSince(p.main.doc.request) })
-}
-
-// ReadPDF reads the text of a file that is a PDF.
-func (f *File) ReadPDF() (Content, error) {
-	text, err := textOfPDF(f.Body)
-	if err != nil {
-		return Content{}, err
-	}
-	return Content{URL: f.URL, PDFText: text}, nil
 }

@@ -129,3 +129,12 @@ func (p *Page) setWindow(ctx context.Context, bounds any) error {
 		Method: "Browser.setWindowBounds", Params: wire.Params{"windowId": window.WindowID, "bounds": bounds},
 	}, nil)
 }
+
+// drawAtFullRate restores a background page's minimized window, which draws one frame a second.
+func (p *Page) drawAtFullRate(ctx context.Context) error {
+	isBackground := locked(p.b, func() bool { return p.background })
+	if !isBackground || p.b.config.Persona.Headed {
+		return nil
+	}
+	return p.setWindow(ctx, wire.Params{"windowState": "normal"})
+}

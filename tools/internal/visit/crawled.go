@@ -40,33 +40,43 @@ func (v *Visitor) readCrawled(
 	if result.Survey != nil {
 		text = result.Survey.Text
 	}
-	// An error page of the browser's own can't be asked, and has no field.
-	visited.AsksPassword, _ = page.AsksPassword(ctx)
+	// An error page of the browser's own can't be asked, and has no signs. Any other that can't fails below.
+	signs, _ := page.Signs(ctx)
+	visited.AsksPassword = signs.AsksPassword
 	if visited.AsksPassword {
 		visited.Text = v.session.Mask.Text(text)
 	}
 	if visited.Status >= http.StatusBadRequest {
 		return visited, nil
 	}
-	// A page that can't be asked is no duplicate, and fails below.
-	canonical, _ := page.CanonicalLink(ctx)
-	visited.Canonical = v.session.Mask.Text(canonical)
-	if err := v.addLinks(ctx, page, &visited); err != nil {
+	visited.Canonical = v.session.Mask.Text(signs.Canonical)
+	unread, err := v.addLinks(ctx, page, &visited)
+	if err != nil {
 		return visited, err
 	}
 	if v.options.Recipe != nil {
-		err := v.followRecipe(ctx, page, &visited)
-		return visited, err
+		err = v.followRecipe(ctx, page, &visited)
+	} else {
+		v.noteFailedData(page, text, &visited)
+		err = v.readContent(ctx, page, &visited)
 	}
-	if failed := failedOwnRequest(page, readsData); failed != nil {
-		visited.Stopped = v.describeFailure(failed)
-		if len(text) <= maxShellText {
-			visited.Incomplete = "the page has little text, and " + visited.Stopped
-			visited.IncompleteStatus = failed.Status
-		}
+	if len(unread) > 0 {
+		addStopped(&visited, v.session.Mask.Text("A frame was too slow for its links to be followed: "+unread[0]))
 	}
-	err := v.readContent(ctx, page, &visited)
 	return visited, err
+}
+
+// noteFailedData tells of a request for the page's data that failed. With little text, the page is then incomplete.
+func (v *Visitor) noteFailedData(page *browser.Page, text string, visited *crawl.Page) {
+	failed := failedOwnRequest(page, readsData)
+	if failed == nil {
+		return
+	}
+	visited.Stopped = v.describeFailure(failed)
+	if len(text) <= maxShellText {
+		visited.Incomplete = "the page has little text, and " + visited.Stopped
+		visited.IncompleteStatus = failed.Status
+	}
 }
 
 // followRecipe does all that a recipe asks of its own page. One with no rows keeps the page's content.
@@ -101,10 +111,11 @@ func (v *Visitor) prepare(ctx context.Context, page *browser.Page, visited *craw
 	}
 	// The steps may have signed in, and shown other links.
 	if visited.AsksPassword {
-		visited.AsksPassword, _ = page.AsksPassword(ctx)
+		signs, _ := page.Signs(ctx)
+		visited.AsksPassword = signs.AsksPassword
 	}
 	visited.Stopped = ""
-	err = v.addLinks(ctx, page, visited)
+	_, err = v.addLinks(ctx, page, visited)
 	return err == nil, err
 }
 
@@ -119,15 +130,16 @@ func (v *Visitor) awaitContent(ctx context.Context, page *browser.Page, visited 
 	return v.readContent(ctx, page, visited)
 }
 
-func (v *Visitor) addLinks(ctx context.Context, page *browser.Page, visited *crawl.Page) error {
+// addLinks returns the addresses of the frames that were too slow to give theirs.
+func (v *Visitor) addLinks(ctx context.Context, page *browser.Page, visited *crawl.Page) (unread []string, _ error) {
 	if !v.options.Links {
-		return nil
+		return nil, nil
 	}
-	links, err := page.DescribeLinks(ctx)
+	links, unread, err := page.DescribeLinks(ctx)
 	for _, link := range links {
 		visited.LabelledLinks = append(visited.LabelledLinks, crawl.Link(link))
 	}
-	return err
+	return unread, err
 }
 
 // readsFile says whether a file may be a document that this Visitor can read.

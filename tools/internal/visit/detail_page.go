@@ -80,7 +80,8 @@ func (v *Visitor) judgeDetail(
 		}, nil
 	}
 	// A page that can't be asked fails below.
-	answer.AsksPassword, _ = page.AsksPassword(ctx)
+	signs, _ := page.Signs(ctx)
+	answer.AsksPassword = signs.AsksPassword
 	if result.Survey != nil {
 		answer.Text = result.Survey.Text
 	}

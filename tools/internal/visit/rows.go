@@ -30,7 +30,7 @@ func (v *Visitor) extractRows(ctx context.Context, page *browser.Page, visited *
 	}
 	if recipe.WaitFor != "" && found.Pages <= 1 {
 		// The links may have come as late as the rows.
-		if err := v.addLinks(ctx, page, visited); err != nil {
+		if _, err := v.addLinks(ctx, page, visited); err != nil {
 			return err
 		}
 	}

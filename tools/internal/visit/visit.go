@@ -178,11 +178,18 @@ func (v *Visitor) readContent(ctx context.Context, page *browser.Page, visited *
 		return err
 	}
 	if content.LeftOut != "" {
-		leftOut := v.session.Mask.Text(content.LeftOut) + " Open the page with navigate to get at that."
-		visited.Stopped = strings.TrimPrefix(visited.Stopped+". "+leftOut, ". ")
+		addStopped(visited, v.session.Mask.Text(content.LeftOut)+" Open the page with navigate to get at that.")
 	}
 	visited.Content, err = v.session.Render(content, v.options.Format, v.options.MainOnly)
 	return err
+}
+
+// addStopped adds a sentence to why a page's data may not be all there is.
+func addStopped(visited *crawl.Page, reason string) {
+	if visited.Stopped != "" {
+		reason = strings.TrimSuffix(visited.Stopped, ".") + ". " + reason
+	}
+	visited.Stopped = reason
 }
 
 // blockingChallenge returns the vendor of a challenge that stands in place of the page, or "".
