@@ -25,6 +25,8 @@ type action struct {
 	seen []appeared
 	// touched holds the refs that were acted on.
 	touched []element
+	// early is the aim at the latest target, until it is used.
+	early *earlyAim
 	// verify, if set, checks the effect once the page has settled.
 	verify check
 	// unverified says that verify could not confirm the effect.
@@ -101,7 +103,7 @@ func (a *action) target(ctx context.Context, t Target) (element, error) {
 	if err != nil {
 		return e, err
 	}
-	if err := a.confirmAndWatch(ctx, e); err != nil {
+	if err := a.confirmAndWatch(ctx, e, a.aimEarly(e)...); err != nil {
 		return e, err
 	}
 	e.keepAim(ctx)

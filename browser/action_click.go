@@ -48,8 +48,8 @@ func (p *Page) Click(ctx context.Context, t Target, o ClickOptions) (Result, err
 }
 
 // click presses on e, and only on e: the page script keeps the press from anything that slides under the pointer.
-// last says that no input is to follow.
-func (a *action) click(ctx context.Context, e element, b press, last bool) error {
+// last says that no input is to follow. The calls in then are made in the round trip that confirms the press.
+func (a *action) click(ctx context.Context, e element, b press, last bool, then ...scriptCall) error {
 	outcomeBefore := a.outcome
 	return a.reach(ctx, e, usable.at(b.position), func(s spot) error {
 		if err := e.doc.checkClick(ctx, s.Point, b); err != nil {
@@ -63,9 +63,8 @@ func (a *action) click(ctx context.Context, e element, b press, last bool) error
 			return err
 		}
 		var isLost bool
-		err := a.whileStaying(ctx, func(ctx context.Context) error {
-			return e.doc.run(ctx, &isLost, "confirmPress")
-		})
+		calls := append([]scriptCall{{out: &isLost, name: "confirmPress"}}, then...)
+		err := a.whileStaying(ctx, func(ctx context.Context) error { return e.doc.runAll(ctx, calls...) })
 		if isLost && last && b.count <= 1 {
 			return fault.Errorf(fault.Missed, "the element moved away or was redrawn between the press and the "+
 				"release, so it got no click. See changes, then click it again").WithOutcome(Partial)

@@ -88,6 +88,8 @@ func (a *action) targetField(ctx context.Context, t Target, focusText bool) (fie
 	calls := []scriptCall{e.call(&f, "inspectField")}
 	if focusText && e.doc.frame.parent == nil {
 		calls = append(calls, e.call(&f, "focusIfReady"))
+	} else {
+		calls = append(calls, a.aimEarly(e)...)
 	}
 	err = a.confirmAndWatch(ctx, e, calls...)
 	e.point()

@@ -102,6 +102,17 @@ func (e element) aimOrWheel(ctx context.Context, n needs) (spot, error) {
 	return e.aim(ctx, n)
 }
 
+// aim picks a point on e in the way that the action allows.
+func (a *action) aim(ctx context.Context, e element, n needs, mayWheel bool) (spot, error) {
+	if s, ok := a.takeEarlyAim(e, n); ok {
+		return s, nil
+	}
+	if mayWheel {
+		return e.aimOrWheel(ctx, n)
+	}
+	return e.aim(ctx, n)
+}
+
 // dropRefAfterInput returns e without its ref once our own input may have changed the element. Until then, the ref
 // is confirmed anew each time that the element is looked at.
 func (a *action) dropRefAfterInput(e element) element {
@@ -119,11 +130,7 @@ func (a *action) reach(ctx context.Context, e element, n needs, then func(spot) 
 	}
 	mayWheel := n.Scroll && !a.page.in.config.Fast
 	try := func() error {
-		aim := e.aim
-		if mayWheel {
-			aim = e.aimOrWheel
-		}
-		s, err := aim(ctx, n)
+		s, err := a.aim(ctx, e, n, mayWheel)
 		if err != nil {
 			return err
 		}

@@ -115,10 +115,9 @@ func (a *action) focus(ctx context.Context, entry *textEntry) error {
 	case entry.bulk && entry.isPlainText():
 		return a.focusWithoutClick(ctx, &entry.field, entry.secret)
 	}
-	if err := a.click(ctx, entry.element, press{}, moreInput); err != nil {
-		return err
-	}
-	return entry.takeFocus(ctx, entry.secret)
+	err := a.click(ctx, entry.element, press{}, moreInput, entry.call(&entry.field, "takeFocus", entry.secret))
+	entry.bind()
+	return err
 }
 
 // placeCaret empties the field, or goes to its end to append. It notes what the field should hold afterwards.

@@ -7,6 +7,7 @@ function entryPoints() {
     adoptRoots,
     aim,
     aimDrop,
+    aimIfReady,
     asksPassword,
     assetAddress,
     assignSelection,

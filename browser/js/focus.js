@@ -41,13 +41,18 @@ function focusIfReady(number) {
   const el = fieldOf(elementAt(number));
   if (!/^(text|textarea)$/.test(fieldKind(el)) || roleOf(el) === 'combobox' || isReadOnly(el)) return null;
   if (rowOfBox(el)) return null;
+  return aimIfReady(numberOf(el), true) && takeFocus(numberOf(el), false);
+}
+
+/** aim for an element that a person could use right now, and null for any other.
+ * @param {number} number @param {boolean} scroll @returns {ReturnType<typeof aim> | null} */
+function aimIfReady(number, scroll) {
   try {
-    aim(numberOf(el), { enabled: true, scroll: true });
+    return aim(number, { enabled: true, scroll });
   } catch (error) {
     if (error instanceof Refusal) return null;
     throw error;
   }
-  return takeFocus(numberOf(el), false);
 }
 
 /** @param {number} number @param {string} text */
