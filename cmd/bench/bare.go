@@ -3,12 +3,10 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 )
 
 // recorder stands in for the browser once: it writes down its switches and then becomes the browser.
@@ -64,45 +62,4 @@ func (b *bench) bareFirstPage(ctx context.Context, name string) (sample, error) 
 	_, err = run.await(ctx, "/loaded")
 	took := sample{value: millisecondsSince(p.started)}
 	return took, errors.Join(err, p.close())
-}
-
-func (p *pipedBrowser) openPage() error {
-	target, err := p.call("Target.createTarget", object{"url": "about:blank"})
-	if err != nil {
-		return err
-	}
-	attached, err := p.call("Target.attachToTarget", object{"targetId": target.Result.TargetID, "flatten": true})
-	if err != nil {
-		return err
-	}
-	p.session = attached.Result.SessionID
-	_, err = p.call("Page.enable", object{})
-	return err
-}
-
-// form is the floor for the form job: its loads and its input, with no snapshot, no check and no report.
-func (p *pipedBrowser) form(ctx context.Context, run siteRun) (sample, error) {
-	if p.session == "" {
-		if err := p.openPage(); err != nil {
-			return sample{}, err
-		}
-	}
-	start := time.Now()
-	p.post("Page.navigate", object{"url": run.url("/form")})
-	if _, err := p.await("Page.domContentEventFired"); err != nil {
-		return sample{}, err
-	}
-	for i, field := range formFields {
-		_, focusErr := p.call("Runtime.evaluate", object{"expression": fmt.Sprintf("document.forms[0][%d].focus()", i)})
-		_, textErr := p.call("Input.insertText", object{"text": field.value})
-		if err := errors.Join(focusErr, textErr); err != nil {
-			return sample{}, err
-		}
-	}
-	p.post("Input.dispatchKeyEvent", object{"type": "keyDown", "key": "Enter", "text": "\r"})
-	p.post("Input.dispatchKeyEvent", object{"type": "keyUp", "key": "Enter"})
-	if _, err := p.await("Page.domContentEventFired"); err != nil {
-		return sample{}, err
-	}
-	return sample{value: millisecondsSince(start)}, run.checkSubmission(ctx)
 }

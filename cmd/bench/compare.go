@@ -92,18 +92,21 @@ func (b *bench) compareRunning(
 ) (_ map[string]sample, err error) {
 	names := b.among(ours, playwright, devtools, agentBrowser)
 	if c.name == "form" {
-		names = append(names, b.among(oursHuman, bare)...)
+		names = append(names, b.among(oursHuman, bare, checked)...)
 	}
 	var floor *pipedBrowser
-	if slices.Contains(names, bare) {
+	if slices.Contains(names, bare) || slices.Contains(names, checked) {
 		if floor, err = b.startBare(ctx, bare); err != nil {
 			return nil, err
 		}
 		defer func() { err = errors.Join(err, floor.close()) }()
 	}
 	return takeTurns(c.name, b.runs, names, func(name string, _ bool) (sample, error) {
-		if name == bare {
-			return floor.form(ctx, b.site.newRun())
+		switch name {
+		case bare:
+			return floor.form(ctx, b.site.newRun(), floor.blindSteps)
+		case checked:
+			return floor.form(ctx, b.site.newRun(), floor.checkedSteps)
 		}
 		if sessions[name] == nil {
 			s, err := b.start(ctx, name)
@@ -165,6 +168,7 @@ func (b *bench) printComparisons(results map[string]map[string]sample) {
 	against("Process start to first page", valueOf(start, ours), "Bare Chromium with our switches",
 		valueOf(start, bare), 1.1)
 	against("The form", valueOf(form, ours), "Its loads and input alone", valueOf(form, bare), 1.3)
+	against("The form", valueOf(form, ours), "Those, with the least of looks and checks", valueOf(form, checked), 1.3)
 	against("The form "+titles[oursHuman], valueOf(form, oursHuman), "chromiumfish_mcp (recorded, not run)",
 		referenceFormMs, 0.5)
 	times.print()

@@ -1,8 +1,10 @@
 // The floor for the job of scrape.js: reused windows load and read each page over raw CDP, with no guard or check.
+// With isGuarded the browser also reports each request and holds each document, and nothing is made of either.
 const { spawn } = require('node:child_process');
 const fs = require('node:fs');
 
-/** @type {{chrome: string, switches: string[], input: string, output: string, concurrency: number}} */
+/** @type {{chrome: string, switches: string[], input: string, output: string, concurrency: number,
+ *   isGuarded: boolean}} */
 const job = JSON.parse(process.argv[1]);
 
 const ARTICLE_TEXT = `new Promise((resolve) => {
@@ -22,6 +24,9 @@ browser.stdio[4].setEncoding('utf8').on('data', (/** @type {string} */ text) => 
   const messages = (unread + text).split('\0');
   unread = messages.pop();
   for (const message of messages.map((json) => JSON.parse(json))) {
+    if (message.method === 'Fetch.requestPaused') {
+      call('Fetch.continueRequest', { requestId: message.params.requestId });
+    }
     waiting.get(message.id)?.(message);
     waiting.delete(message.id);
   }
@@ -38,6 +43,11 @@ function call(method, params, sessionId) {
 
 async function main() {
   const urls = fs.readFileSync(job.input, 'utf8').trim().split('\n').values();
+  if (job.isGuarded) {
+    // robots.txt and the pace need each hop of a redirect held, and a file must be known before it is downloaded.
+    const patterns = ['Request', 'Response'].map((requestStage) => ({ resourceType: 'Document', requestStage }));
+    await call('Fetch.enable', { patterns });
+  }
   await Promise.all(
     Array.from({ length: job.concurrency }, async () => {
       const { targetId } = await call('Target.createTarget', { url: 'about:blank', newWindow: true });
@@ -48,6 +58,8 @@ async function main() {
       const { windowId } = await call('Browser.getWindowForTarget', { targetId });
       await call('Browser.setWindowBounds', { windowId, bounds: { windowState: 'minimized' } });
       await call('Emulation.setFocusEmulationEnabled', { enabled: true }, sessionId);
+      // Only these tell a page's status, and when its own requests have ended.
+      for (const domain of job.isGuarded ? ['Page', 'Network'] : []) await call(`${domain}.enable`, {}, sessionId);
       for (const url of urls) {
         await call('Page.navigate', { url }, sessionId);
         const { result } = await call('Runtime.evaluate', { expression: ARTICLE_TEXT, awaitPromise: true }, sessionId);

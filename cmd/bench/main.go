@@ -25,7 +25,7 @@ var (
 		"start", "first", "click", "rested", "form", "fields", "snapshot", "controls", "tools", "memory",
 		"app", "scale", "scrape", "shell", "sessions",
 	}
-	serverNames = []string{ours, oursHuman, playwright, devtools, agentBrowser, crawlee, bare, plain}
+	serverNames = []string{ours, oursHuman, playwright, devtools, agentBrowser, crawlee, bare, plain, checked}
 )
 
 // bench is one run of the program.

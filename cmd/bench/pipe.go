@@ -24,8 +24,11 @@ type pipedBrowser struct {
 type pipeMessage struct {
 	ID     int
 	Method string
-	Result struct{ TargetID, SessionID string }
-	Error  json.RawMessage
+	Result struct {
+		TargetID, SessionID string
+		Result              struct{ Value json.RawMessage }
+	}
+	Error json.RawMessage
 }
 
 func (b *bench) startBrowser(switches []string) (*pipedBrowser, error) {

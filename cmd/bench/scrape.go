@@ -35,13 +35,16 @@ var (
 )
 
 // scrapeScripts are the programs for Node.js that scrape is compared with.
-var scrapeScripts = map[string]string{playwright: playwrightScript, crawlee: crawleeScript, bare: floorScript}
+var scrapeScripts = map[string]string{
+	playwright: playwrightScript, crawlee: crawleeScript, bare: floorScript, checked: floorScript,
+}
 
 var scraperTitles = map[string]string{
 	ours:       "chromiumfish-mcp scrape",
 	playwright: "Playwright script",
 	crawlee:    "Crawlee's PlaywrightCrawler",
 	bare:       "Raw CDP, with no guard or check",
+	checked:    "Raw CDP that hears of each request and holds each document",
 }
 
 // scrape compares whole runs, browser start included. Memory has runs of its own, since sampling it takes time.
@@ -56,7 +59,7 @@ func (b *bench) scrape(ctx context.Context) error {
 }
 
 func (b *bench) scrapeSpeed(ctx context.Context) error {
-	scrapers := b.among(ours, playwright, crawlee, bare)
+	scrapers := b.among(ours, playwright, crawlee, bare, checked)
 	speeds, err := takeTurns("scrape", 1, scrapers, func(name string, warmUp bool) (sample, error) {
 		pages := b.pages
 		if warmUp {
@@ -153,7 +156,7 @@ func (b *bench) scrapeOnce(ctx context.Context, name string, pages int, watch fu
 // scriptCommand prepares one of scrapeScripts, which keeps its files beside its input.
 func (b *bench) scriptCommand(ctx context.Context, name, input, output string) (_ *exec.Cmd, err error) {
 	switches := peerSwitches()
-	if name == bare {
+	if name == bare || name == checked {
 		switches, err = b.ourSwitches(ctx)
 		if err != nil {
 			return nil, err
@@ -166,6 +169,7 @@ func (b *bench) scriptCommand(ctx context.Context, name, input, output string) (
 		"input":       input,
 		"output":      output,
 		"concurrency": concurrency,
+		"isGuarded":   name == checked,
 	})
 	return b.command(filepath.Dir(input), "node", "-e", scrapeScripts[name], string(job)), err
 }

@@ -25,6 +25,8 @@ const (
 	// These two have no server. One has our switches, the other only those that a headless start needs.
 	bare  = "chromium"
 	plain = "plain-chromium"
+	// This is bare with the least that it takes to check a form or to guard a crawl.
+	checked = "checked-chromium"
 )
 
 var titles = map[string]string{
