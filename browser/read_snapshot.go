@@ -26,7 +26,7 @@ type SnapshotOptions struct {
 	Text bool
 	// Diff lists only what has changed since the last snapshot, and keeps the refs.
 	Diff bool
-	// Compact leaves out the addresses of links, which are most of a long page's lines.
+	// Compact leaves out the addresses of links, the values of options, and the states that go without saying.
 	Compact bool
 	// LikeLast takes Text and Compact from the page's last snapshot, if it has had one.
 	LikeLast bool

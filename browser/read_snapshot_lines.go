@@ -63,10 +63,10 @@ func (l *listing) render(from int, o SnapshotOptions) string {
 	return fmt.Sprintf("(No interactive elements are visible here. %s reads the page's text.)", fault.Tool("get_text"))
 }
 
-// shown returns what a line says of an entry. A link with no name keeps its address, as nothing else tells of it.
+// shown returns what a line says of an entry.
 func (l *listing) shown(e entry) entry {
-	if l.compact && e.control.Name != "" {
-		e.control.Href = ""
+	if l.compact {
+		e.control = e.control.compacted()
 	}
 	return e
 }

@@ -166,6 +166,20 @@ func TestCompactLeavesOutAddressesToTheEnd(t *testing.T) {
 	c.Click(rest.Ref(`"Link 119"`)).Is("url", site.URL+"/#119")
 }
 
+func TestCompactLinesAreEnoughToFillAForm(t *testing.T) {
+	c, _ := showing(t, `<input aria-label=Name><input type=checkbox aria-label=Wrap>`+
+		`<select aria-label=Size><option value=s>Small<option value=l>Large</select>`)
+	empty := c.OK("snapshot", args{"compact": true}).Has(`selected=["Small"] options=["Small","Large"]`).
+		Lacks("type=", "value", "checked")
+	c.OK("fill_form", args{"fields": []args{
+		{"target": empty.Ref(`"Name"`), "value": "Ada"},
+		{"target": empty.Ref(`"Wrap"`), "value": "true"},
+		{"target": empty.Ref(`"Size"`), "value": "Large"},
+	}})
+	c.OK("snapshot", args{"compact": true, "diff": true}).
+		Has(`"Name" value="Ada"`, `"Wrap" checked`, `selected=["Large"]`)
+}
+
 func TestAnActionsSnapshotIsLikeTheLastOne(t *testing.T) {
 	c, _ := showing(t, `<p>Fresh fish</p><a href="/home">Home</a><button>Stay</button>`)
 	stay := args{"target": "button", "returnSnapshot": true}
