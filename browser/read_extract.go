@@ -117,11 +117,11 @@ func (l listFrame) FindControl(ctx context.Context, steps []selector.Step) (extr
 }
 
 func (l listFrame) Shows(ctx context.Context, selector string) (bool, error) {
-	shown, err := l.page.elementIs(ctx, Target{Selector: selector, FrameID: l.frameID}, "visible")
+	found, err := l.page.stateOf(ctx, Target{Selector: selector, FrameID: l.frameID})
 	if fault.HasCode(err, fault.NoSuchFrame, fault.NavigationPending) {
 		return false, nil
 	}
-	return shown, err
+	return found.Visible, err
 }
 
 func (l listFrame) Requests() []RequestInfo { return l.page.Requests() }

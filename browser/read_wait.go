@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -34,8 +35,8 @@ type conditionTest struct {
 	holds func(context.Context) (bool, error)
 	// what is the condition in words.
 	what string
-	// doubt, if set, returns a remark on what the latest test could not see, or "".
-	doubt func() string
+	// remark, if set, tells what the latest test could not see or did not count, or returns "".
+	remark func() string
 }
 
 // WaitFor returns once the condition holds. It needs no Lock, so another call may bring the condition about.
@@ -43,23 +44,26 @@ func (p *Page) WaitFor(ctx context.Context, c Condition, timeout time.Duration) 
 	before := p.URL()
 	ctx, stop := p.b.until(ctx, p.obstacleLocked)
 	defer stop()
+	var note string
 	var err error
 	if c.Kind == "time" {
 		err = pause(ctx, c.Time)
 	} else {
-		err = p.awaitCondition(ctx, c, timeout)
+		note, err = p.awaitCondition(ctx, c, timeout)
 	}
 	if err != nil {
 		return Result{}, err
 	}
 	info := p.Info(ctx)
-	return Result{OK: true, Outcome: Completed, URL: info.URL, Title: info.Title, Navigated: info.URL != before}, nil
+	navigated := info.URL != before
+	return Result{OK: true, Outcome: Completed, URL: info.URL, Title: info.Title, Navigated: navigated, Note: note}, nil
 }
 
-func (p *Page) awaitCondition(ctx context.Context, c Condition, timeout time.Duration) error {
+// awaitCondition returns the test's remark, if it has one.
+func (p *Page) awaitCondition(ctx context.Context, c Condition, timeout time.Duration) (string, error) {
 	test, err := p.newConditionTest(c)
 	if err != nil {
-		return err
+		return "", err
 	}
 	expired := fault.Errorf(fault.Timeout,
 		"%s did not come about within %v. Take a snapshot to see the page, which was at %.300s",
@@ -74,10 +78,14 @@ func (p *Page) awaitCondition(ctx context.Context, c Condition, timeout time.Dur
 		}
 		return met, err
 	})
-	if fault.HasCode(err, fault.Timeout) && test.doubt != nil && test.doubt() != "" {
-		return fault.Errorf(fault.Timeout, "%w (%s)", err, test.doubt())
+	var remark string
+	if test.remark != nil {
+		remark = test.remark()
 	}
-	return err
+	if fault.HasCode(err, fault.Timeout) && remark != "" {
+		return "", fault.Errorf(fault.Timeout, "%w (%s)", err, remark)
+	}
+	return remark, err
 }
 
 func (p *Page) newConditionTest(c Condition) (conditionTest, error) {
@@ -99,8 +107,23 @@ func (p *Page) elementTest(t Target, state string) (conditionTest, error) {
 		return conditionTest{}, fault.Invalidf(
 			"kind element needs target, and a state of visible, hidden, attached or detached")
 	}
-	holds := func(ctx context.Context) (bool, error) { return p.elementIs(ctx, t, state) }
-	return conditionTest{holds: holds, what: t.Selector + " being " + state}, nil
+	var latest elementState
+	holds := func(ctx context.Context) (bool, error) {
+		found, err := p.stateOf(ctx, t)
+		if err != nil {
+			return false, err
+		}
+		latest = found
+		return found.is(state), nil
+	}
+	remark := func() string {
+		if latest.Shown <= 0 || state == "attached" || state == "detached" {
+			return ""
+		}
+		return fmt.Sprintf("Only the first match counts, and it is hidden. A later one is visible: `>> nth=%d` "+
+			"picks that.", latest.Shown)
+	}
+	return conditionTest{holds: holds, what: t.Selector + " being " + state, remark: remark}, nil
 }
 
 func (p *Page) textTest(frameID, text, state string) (conditionTest, error) {
@@ -120,8 +143,8 @@ func (p *Page) textTest(frameID, text, state string) (conditionTest, error) {
 		// A frame that could not be read may still show the text.
 		return !shown && len(gaps) == 0, nil
 	}
-	doubt := func() string { return strings.Join(fewOf(gaps, "frames left out"), " ") }
-	return conditionTest{holds: holds, what: "the text " + quote(text) + " being " + state, doubt: doubt}, nil
+	remark := func() string { return strings.Join(fewOf(gaps, "frames left out"), " ") }
+	return conditionTest{holds: holds, what: "the text " + quote(text) + " being " + state, remark: remark}, nil
 }
 
 var errTextFound = errors.New("the text was found")
@@ -200,17 +223,28 @@ func (p *Page) networkIdleLocked() bool {
 	return p.main.doc.loaded && time.Since(p.requests.LastActivity) >= networkQuiet
 }
 
-// elementState says whether a ref's element, or any match of a selector, is in the page and on show.
-type elementState struct{ Attached, Visible bool }
+// elementState says whether a ref's element, or a selector's first match, is in the page and on show.
+type elementState struct {
+	Attached, Visible bool
+	// Shown is the place among a selector's matches of the first that is on show, or -1.
+	Shown int
+}
 
-func (p *Page) elementIs(ctx context.Context, t Target, state string) (bool, error) {
+func (s elementState) is(state string) bool {
+	if state == "attached" || state == "detached" {
+		return s.Attached == (state == "attached")
+	}
+	return s.Visible == (state == "visible")
+}
+
+func (p *Page) stateOf(ctx context.Context, t Target) (elementState, error) {
 	var found elementState
 	var err error
 	if number, isRef := parseRef(t.Selector); isRef {
 		// The ref is not confirmed, since an element that changes its name is still the one that is waited for.
 		r, refErr := p.lookUpRef(number)
 		if refErr != nil {
-			return false, refErr
+			return elementState{}, refErr
 		}
 		var box *Box
 		err = element{doc: r.doc, node: r.was.Node}.run(ctx, &box, "visibleBox")
@@ -218,13 +252,10 @@ func (p *Page) elementIs(ctx context.Context, t Target, state string) (bool, err
 	} else {
 		found, err = p.presenceOf(ctx, t)
 	}
-	if err != nil && !fault.HasCode(err, fault.NotFound, fault.StaleRef, fault.PageChanged) {
-		return false, err
+	if fault.HasCode(err, fault.NotFound, fault.StaleRef, fault.PageChanged) {
+		return elementState{}, nil
 	}
-	if state == "attached" || state == "detached" {
-		return found.Attached == (state == "attached"), nil
-	}
-	return found.Visible == (state == "visible"), nil
+	return found, err
 }
 
 // presenceOf finds and judges a selector's matches in one call, since the page may redraw them between two.

@@ -11,18 +11,18 @@ func TestFindElementsCountsEveryRow(t *testing.T) {
 	c.OK("find_elements", args{"text": "Overdue", "role": "link"}).Has("Dispute").Lacks("truncated")
 }
 
-func TestWaitsJudgeEveryMatch(t *testing.T) {
+func TestWaitsTellOfAVisibleMatchAfterTheFirst(t *testing.T) {
 	c, _ := showing(t, `<p class="busy" hidden>Loading</p><p class="busy" id="second">Loading</p>`)
 	busy := func(state string) args { return args{"kind": "element", "target": ".busy", "state": state} }
-	c.Fails("wait_for", args{"condition": busy("hidden"), "timeoutMs": 200}, "timeout", "not_started")
-	c.OK("wait_for", args{"condition": busy("visible")})
-	c.OK("extract", args{"rows": "#second", "fields": []args{{"name": "text"}}, "waitFor": ".busy"})
+	const remark = "A later one is visible: `>> nth=1`"
+	c.OK("wait_for", args{"condition": busy("hidden")}).Has(remark)
+	c.Fails("wait_for", args{"condition": busy("visible"), "timeoutMs": 1000}, "timeout", "not_started").Has(remark)
 
 	// A spinner that is drawn anew all the time has not gone.
 	script(c, `window.redraw = setInterval(() => { document.body.innerHTML = '<p class="busy">Loading</p>' })`)
 	c.Fails("wait_for", args{"condition": busy("detached"), "timeoutMs": 300}, "timeout", "not_started")
 	script(c, `clearInterval(redraw); document.querySelector('p').hidden = true`)
-	c.OK("wait_for", args{"condition": busy("hidden")})
+	c.OK("wait_for", args{"condition": busy("hidden")}).Is("note", nil)
 	c.OK("wait_for", args{"condition": busy("attached")})
 }
 

@@ -186,10 +186,12 @@ function findFirst(steps, prefersShown = false) {
   return { node: found.length ? numberOf(found[0]) : 0, count: found.length, taken: nameFirstMatch(found) };
 }
 
-/** @param {SelectorStep[]} steps @returns {{attached: boolean, visible: boolean}} what holds for any of the matches */
+/** `attached` and `visible` are about the first match. `shown` is the place of the first that is visible, or -1.
+ * @param {SelectorStep[]} steps @returns {{attached: boolean, visible: boolean, shown: number}} */
 function presenceOf(steps) {
   const all = queryAll(steps);
-  return { attached: all.length > 0, visible: all.some(isVisible) };
+  const shown = all.findIndex(isVisible);
+  return { attached: all.length > 0, visible: shown === 0, shown };
 }
 
 /** Tells the first of several matches from the others.
