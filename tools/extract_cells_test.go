@@ -11,11 +11,11 @@ func TestExtractReadsWhatFieldsHold(t *testing.T) {
 		<select multiple id=days><option selected>Mon<option>Tue<option selected>Wed</select>
 		<textarea>Old</textarea><script>document.querySelector('textarea').value = 'Ring twice'</script>`)
 	c.OK("extract", args{"rows": "li", "fields": []args{
-		{"name": "status", "selector": "select"}, {"name": "line", "selector": "p"},
+		{"name": "status", "selector": "option:checked"}, {"name": "line", "selector": "p"},
 		{"name": "days", "selector": "#days"}, {"name": "note", "selector": "textarea"},
 		{"name": "choices", "selector": "p option", "all": true},
 	}}).Is("rows.0", args{
-		"status": "Paid", "line": "Status: Paid", "days": "Mon, Wed", "note": "Ring twice",
+		"status": "Paid", "line": "Status: Paid", "days": "Mon Tue Wed", "note": "Ring twice",
 		"choices": []string{"Open", "Paid"},
 	})
 }

@@ -43,11 +43,12 @@ function decimalMarkAt(el) {
   }
 }
 
-/** An element's text, in which a select stands for its chosen options.
+/** An element's text, in which a select stands for its chosen options. A select by itself gives all of them, which is
+ * what stored recipes get from one.
  * @param {Element} el @returns {string} */
 function textWithChoices(el) {
-  const selects = [el, ...deepElements(bare(el))].filter((at) => at instanceof HTMLSelectElement);
-  const shown = selects.filter((select) => select === el || showsOwnText(select));
+  const selects = deepElements(bare(el)).filter((at) => at instanceof HTMLSelectElement);
+  const shown = selects.filter(showsOwnText);
   /** @param {HTMLSelectElement} select */
   const choiceOf = (select) => [...select.selectedOptions].map((option) => option.label).join(', ');
   const choices = new Map(shown.map((select) => [select, choiceOf(select)]));
@@ -58,8 +59,9 @@ function textWithChoices(el) {
 function cellValue(el, { attr, html, number }) {
   if (html) return cellMarkup(el, false);
   if (!attr) {
-    if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)
+    if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) {
       return isConcealed(el) ? '' : squeeze(el.value);
+    }
     const text = textWithChoices(el) || squeeze(el.getAttribute('alt'));
     return number ? withCentsApart(el, text) : text;
   }

@@ -14,7 +14,7 @@ import (
 type Page interface {
 	// AwaitMatch gives a selector that long to match, and fails if it does not.
 	AwaitMatch(ctx context.Context, selector string, limit time.Duration) error
-	// Shows says whether any match of a selector is visible.
+	// Shows says whether a selector's first match is visible.
 	Shows(ctx context.Context, selector string) (bool, error)
 	// ReadRows returns up to limit of the rows that are in the document.
 	ReadRows(ctx context.Context, rows []selector.Step, fields []Field, limit int) (View, error)
