@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 )
 
 // openTestPage starts a browser for the length of a test.
@@ -56,6 +57,10 @@ func TestLongTypedTextIsConcealedInAllOfARequest(t *testing.T) {
 	if shown := fmt.Sprint(fetched, detail); strings.Contains(shown, "sword") {
 		t.Errorf("the typed text shows in %s", shown)
 	}
+	if got := detail.RequestHeaders["X-Answer"]; got != "{{hidden}}" {
+		t.Errorf("X-Answer is %q among %v", got, detail.RequestHeaders)
+	}
+	expect.Contains(t, detail.RequestHeaders["X-Long"], "?xxx")
 	if got := detail.ResponseHeaders["Content-Location"]; got != "/home#{{hidden}}" {
 		t.Errorf("Content-Location is %q", got)
 	}

@@ -13,12 +13,7 @@ import (
 func TestLongAWaitLeavesNoMarkOnTheResultOfAnAction(t *testing.T) {
 	t.Parallel()
 	ctx := t.Context()
-	b := New(Config{Path: browsertest.Chrome(t), Args: []string{browsertest.LoopbackOnly}, Fast: true})
-	defer b.Close()
-	p, err := b.Open(ctx)
-	if err != nil {
-		t.Fatal(err)
-	}
+	p := openTestPage(t, Config{})
 	site := browsertest.NewSite(t)
 	site.Page("/list", `<li>One<li>Two <button onclick="fetch('/save')">Save</button>`)
 	// The click waits for this request, so the wait runs in the middle of it.
@@ -35,6 +30,7 @@ func TestLongAWaitLeavesNoMarkOnTheResultOfAnAction(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	browsertest.Eventually(t, "the end of the wait", func() bool { return len(waited) > 0 })
 	if err := <-waited; err != nil {
 		t.Fatal(err)
 	}

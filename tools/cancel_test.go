@@ -17,7 +17,7 @@ import (
 func endlessFile(w http.ResponseWriter, r *http.Request) {
 	attachment("endless.bin", strings.Repeat("x", 600_000))(w, r)
 	_ = http.NewResponseController(w).Flush()
-	never(w, r)
+	browsertest.Never(w, r)
 }
 
 // cancellations are the cases of TestCancellation, which share one server.
@@ -52,7 +52,7 @@ func TestCancellation(t *testing.T) {
 // hanging returns an address that never answers, and a function that waits for a request for it.
 func (c cancellations) hanging() (address string, await func()) {
 	path := fmt.Sprint("/hang", c.lastID)
-	return c.site.Handle(path, never), func() { c.site.Await(path) }
+	return c.site.Handle(path, browsertest.Never), func() { c.site.Await(path) }
 }
 
 // abandon cancels a call once it has got far enough, and returns the result of the next one.
@@ -175,22 +175,39 @@ func (c cancellations) aFloodLeavesRoom() {
 	}
 }
 
+// gateAt holds the requests for a path until open is called.
+func gateAt(site *browsertest.Site, path string) (open func()) {
+	opened := make(chan struct{})
+	site.Handle(path, func(w http.ResponseWriter, r *http.Request) {
+		select {
+		case <-opened:
+			text("open")(w, r)
+		case <-r.Context().Done():
+		}
+	})
+	return func() { close(opened) }
+}
+
 func TestBusyScriptGetsToSave(t *testing.T) {
 	t.Parallel()
 	c, site := own(t, func(config *tools.Config) { config.AllowEval = true })
-	// A synchronous request blocks the page as a long computation does, and leaves the processor to other tests.
-	site.Handle("/work", after(2200*time.Millisecond, text("done")))
 	saved := make(chan struct{}, 1)
 	site.Handle("/save", after(200*time.Millisecond, func(http.ResponseWriter, *http.Request) { saved <- struct{}{} }))
+	// A synchronous request blocks the page as a long computation does, and leaves the processor to other tests.
 	editor := site.Page("/", `<script>function save() {
 		const work = new XMLHttpRequest(); work.open('GET', '/work', false); work.send();
 		fetch('/save', {method: 'POST'})
 	}</script>`)
 	for round, leave := range []string{"reload", "close_page"} {
+		startWork := gateAt(site, "/start")
+		endWork := gateAt(site, "/work")
 		c.Go(editor)
-		script(c, "setTimeout(save, 300)")
+		script(c, "void fetch('/start').then(save)")
+		startWork()
 		browsertest.Eventually(t, "the work", func() bool { return len(site.Requests("/work")) > round })
 		c.Fails("evaluate", args{"expression": "tell('ran')", "timeoutMs": 100}, "timeout", "not_started")
+		// The page has to stay silent for over a second of the call to count as busy.
+		time.AfterFunc(1300*time.Millisecond, endWork)
 		c.OK(leave, nil).Is("notice", nil)
 		select {
 		case <-saved:
@@ -198,5 +215,7 @@ func TestBusyScriptGetsToSave(t *testing.T) {
 			t.Errorf("%s cut the save short", leave)
 		}
 	}
-	told(t, site)
+	c.Go(editor)
+	script(c, "tell('end')")
+	told(t, site, "end")
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/toolstest"
 )
@@ -62,7 +63,7 @@ func TestConfirmRiskyAsksAboutTheRealElement(t *testing.T) {
 			declined := func(tool string, arguments args, about string) {
 				t.Helper()
 				c.Fails(tool, arguments, "declined", "not_started")
-				bodyHas(t, <-a.asked, about)
+				expect.Contains(t, <-a.asked, about)
 			}
 			c.Go(shop)
 			unasked.Fails("click", args{"target": "#pay"}, "confirmation_unavailable", "not_started")

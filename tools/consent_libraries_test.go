@@ -2,7 +2,6 @@ package tools_test
 
 import (
 	"crypto/rand"
-	"net/http"
 	"strings"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
@@ -32,10 +31,6 @@ func (l consentLibrary) check(c *toolstest.Client, site *browsertest.Site, langu
 	if !strings.Contains(told, `"status":"rejected"`) || !strings.Contains(stored, "refused:true") {
 		c.T.Errorf("the server told %s, and the library stored %s", told, stored)
 	}
-}
-
-func serveModules(site *browsertest.Site, folder string) {
-	site.Handle("*", http.FileServer(http.Dir(folder)).ServeHTTP)
 }
 
 // cookieValue is an expression for a cookie's value.
@@ -82,7 +77,7 @@ func tarteaucitron(options string) consentLibrary {
 
 func consentLibraries(c *toolstest.Client, _ *browsertest.Site) {
 	site := browsertest.NewSite(c.T)
-	serveModules(site, browsertest.Node(c.T, "node_modules"))
+	servePackages(c.T, site)
 	vanillaConsent("Wir verwenden Cookies.", "Alle akzeptieren", "", "Einstellungen", "Auswahl speichern").
 		check(c, site, "de")
 	osanoConsent("opt-in").check(c, site, "en")

@@ -12,7 +12,7 @@ import (
 )
 
 // servePackages serves the files of the npm packages, each under its name.
-func servePackages(t *testing.T, site *browsertest.Site) {
+func servePackages(t testing.TB, site *browsertest.Site) {
 	site.Handle("*", http.FileServer(http.Dir(browsertest.Node(t, "node_modules"))).ServeHTTP)
 }
 

@@ -53,7 +53,7 @@ func TestCancelledCallLeavesTheNotice(t *testing.T) {
 	defer cancel()
 	slow := site.Handle("/slow", func(w http.ResponseWriter, r *http.Request) {
 		cancel()
-		never(w, r)
+		browsertest.Never(w, r)
 	})
 	server.MCP().HandleMessage(ctx, fmt.Appendf(nil,
 		`{"jsonrpc":"2.0","id":"c","method":"tools/call","params":{"name":"navigate","arguments":{"url":%q}}}`, slow))

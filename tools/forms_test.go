@@ -193,7 +193,7 @@ func TestChanges(t *testing.T) {
 	c, site := fresh(t)
 	site.Handle("/fail", status(422, text(`{"error":  "name taken"}`)))
 	site.Handle("/view", after(300*time.Millisecond, text("Order history")))
-	site.Handle("/poll", never)
+	site.Handle("/poll", browsertest.Never)
 	site.Handle("/stream", func(w http.ResponseWriter, r *http.Request) {
 		_ = http.NewResponseController(w).Flush()
 		after(200*time.Millisecond, text("Streamed late"))(w, r)
@@ -232,7 +232,7 @@ func TestChanges(t *testing.T) {
 
 func TestRequestThatNeverEndsIsReported(t *testing.T) {
 	c, site := showing(t, `<button onclick="fetch('/hang')">Go</button>`)
-	site.Handle("/hang", never)
+	site.Handle("/hang", browsertest.Never)
 	c.Click("button").Is("changes.pendingRequests", []string{"GET " + site.URL + "/hang"})
 	c.Click("body").Is("changes", nil)
 }

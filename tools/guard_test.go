@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools"
 )
 
@@ -86,6 +87,21 @@ func TestServiceWorkerCannotCarryANavigation(t *testing.T) {
 	untouched(t, other)
 }
 
+// noDatagram sends a marker to the socket, and requires it to be the first datagram there.
+func noDatagram(t *testing.T, socket net.PacketConn) {
+	t.Helper()
+	const marker = "end"
+	_, err := socket.WriteTo([]byte(marker), socket.LocalAddr())
+	expect.NoError(t, err)
+	expect.NoError(t, socket.SetReadDeadline(time.Now().Add(20*time.Second)))
+	first := make([]byte, 1500)
+	size, from, err := socket.ReadFrom(first)
+	expect.NoError(t, err)
+	if string(first[:size]) != marker {
+		t.Errorf("%s sent the datagram %q", from, first[:size])
+	}
+}
+
 func TestStrictHostsFiltersAllEgress(t *testing.T) {
 	c, site := own(t, func(c *tools.Config) {
 		b := &c.Browser
@@ -124,10 +140,7 @@ func TestStrictHostsFiltersAllEgress(t *testing.T) {
 	c.Fails("navigate", args{"url": site.At("cdn.localhost")}, "host_blocked", "not_started")
 	untouched(t, other)
 	same(t, len(site.Requests("/own.png")), 0)
-	_ = stun.SetReadDeadline(time.Now().Add(50 * time.Millisecond))
-	if _, _, err := stun.ReadFrom(make([]byte, 1500)); err == nil {
-		t.Error("WebRTC sent a packet")
-	}
+	noDatagram(t, stun)
 	var blocked []string
 	for _, entry := range c.OK("get_status", nil).Get("blockedHosts").Arr() {
 		blocked = append(blocked, entry.Str())

@@ -55,7 +55,7 @@ func TestHARHoldsAllTrafficAndNoCredentials(t *testing.T) {
 	})
 	site.Handle("/slow", after(300*time.Millisecond, text("late")))
 	site.Handle("/big", text(strings.Repeat("x", 300<<10)))
-	site.Handle("/never", never)
+	site.Handle("/never", browsertest.Never)
 	site.Handle("/away", redirect(302, site.At("c.localhost")+"/refused"))
 	site.Handle("/worker.js", browsertest.Content("text/javascript", "fetch('/by-worker').then((r) => r.text())"))
 	site.Page("/frame", `<script>fetch('/by-frame').then((r) => r.text())</script>`)

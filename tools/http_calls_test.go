@@ -48,14 +48,14 @@ func TestHTTPCallsOnOneBrowser(t *testing.T) {
 		newPeer(t, address, sellerToken, statelessRevision).cancel(7)
 		operator.cancel(7)
 		quitter.cancel(7)
-		bodyLacks(t, quitting().body, `"result"`, `"error"`)
+		expect.Lacks(t, quitting().body, `"result"`, `"error"`)
 		leaver.send(t.Context(), http.MethodDelete, "/mcp", "")
-		bodyLacks(t, leaving().body, `"result"`, `"error"`)
+		expect.Lacks(t, leaving().body, `"result"`, `"error"`)
 		hangUp()
 		running(2)
 		show("ready")
 		for _, answer := range stayers {
-			bodyHas(t, answer().body, `"id":7,"result"`, `"ok":true`)
+			expect.Contains(t, answer().body, `"id":7,"result"`, `"ok":true`)
 		}
 	})
 
@@ -65,10 +65,10 @@ func TestHTTPCallsOnOneBrowser(t *testing.T) {
 		a := older.begin(t.Context(), "a", "wait_for", briefly)
 		b := operator.begin(t.Context(), "b", "wait_for", briefly)
 		toA, toB := a().body, b().body
-		bodyHas(t, toA, `"progressToken":"a"`, `"id":"a","result"`)
-		bodyHas(t, toB, `"progressToken":"b"`, `"id":"b","result"`)
-		bodyLacks(t, toA, `"b"`)
-		bodyLacks(t, toB, `"progressToken":"a"`)
+		expect.Contains(t, toA, `"progressToken":"a"`, `"id":"a","result"`)
+		expect.Contains(t, toB, `"progressToken":"b"`, `"id":"b","result"`)
+		expect.Lacks(t, toA, `"b"`)
+		expect.Lacks(t, toB, `"progressToken":"a"`)
 		c.OK("list_pages", nil).Lacks("cancelled")
 	})
 
@@ -107,7 +107,7 @@ func TestHTTPCallsOnOneBrowser(t *testing.T) {
 			.then((answer) => answer.text(), () => 'refused')`, address+"/mcp", serverToken)
 		for _, page := range []string{home, address + "/healthz"} {
 			c.Call("navigate", args{"url": page})
-			bodyHas(t, script(c, attempt), "refused")
+			expect.Contains(t, script(c, attempt), "refused")
 		}
 		c.OK("read_page", nil).Has("answers no browser")
 	})

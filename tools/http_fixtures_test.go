@@ -115,21 +115,3 @@ func (p httpPeer) awaitMetric(line string) {
 	p.t.Helper()
 	browsertest.Eventually(p.t, line, func() bool { return strings.Contains(p.get("/metrics").body, line+"\n") })
 }
-
-func bodyHas(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is missing from %.2000s", part, text)
-		}
-	}
-}
-
-func bodyLacks(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			t.Errorf("%q should not be in %.2000s", part, text)
-		}
-	}
-}

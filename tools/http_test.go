@@ -70,10 +70,10 @@ func TestHTTPChecksTokenHostAndOrigin(t *testing.T) {
 	}
 	nobody := p.with(httpHeaders{"Authorization": ""})
 	same(t, nobody.get("/healthz").body, "ok\n")
-	bodyHas(t, nobody.get("/mcp?access_token="+serverToken).header.Get("WWW-Authenticate"), "Bearer")
+	expect.Contains(t, nobody.get("/mcp?access_token="+serverToken).header.Get("WWW-Authenticate"), "Bearer")
 	same(t, p.get("/mcp").status, http.StatusMethodNotAllowed)
-	bodyHas(t, p.get("/sse").body, "/mcp")
-	bodyHas(t, p.get("/metrics").body, `chromiumfish_http_refused_total{reason="token"} 9`)
+	expect.Contains(t, p.get("/sse").body, "/mcp")
+	expect.Contains(t, p.get("/metrics").body, `chromiumfish_http_refused_total{reason="token"} 9`)
 }
 
 func TestHTTPRefusesBadMessages(t *testing.T) {
@@ -123,7 +123,7 @@ func TestHTTPSessionTokenOpensThatSessionAlone(t *testing.T) {
 	all.OK("get_status", args{"session": buyersCopy})
 	for _, options := range eachRevision() {
 		seller := toolstest.Dial(t, address, sellerToken, options...)
-		bodyLacks(t, seller.Info.Instructions, "buyer")
+		expect.Lacks(t, seller.Info.Instructions, "buyer")
 		seller.OK("get_status", nil).Is("session", "seller")
 		seller.OK("list_sessions", nil).Has("seller").Lacks("buyer")
 		seller.Fails("get_status", args{"session": "buyer"}, "no_such_session", "not_started")
@@ -136,10 +136,10 @@ func TestHTTPSessionTokenOpensThatSessionAlone(t *testing.T) {
 		expect.Error(t, err, "no session")
 	}
 	own := newPeer(t, address, sellerToken, statelessRevision).get("/metrics").body
-	bodyHas(t, own, `chromiumfish_calls_total{session="seller",tool="get_status",code="ok"} 4`,
+	expect.Contains(t, own, `chromiumfish_calls_total{session="seller",tool="get_status",code="ok"} 4`,
 		`chromiumfish_throwaway_sessions{session="seller"} 2`)
-	bodyLacks(t, own, "buyer", "process_", "refused")
-	bodyHas(t, newPeer(t, address, serverToken, statelessRevision).get("/metrics").body,
+	expect.Lacks(t, own, "buyer", "process_", "refused")
+	expect.Contains(t, newPeer(t, address, serverToken, statelessRevision).get("/metrics").body,
 		"# TYPE chromiumfish_calls_total counter", "go_goroutines",
 		`chromiumfish_calls_total{session="buyer",tool="get_status",code="ok"} 1`,
 		`chromiumfish_calls_total{session="seller",tool="get_status",code="no_such_session"} 2`,
@@ -155,7 +155,7 @@ func TestHTTPQuestionsReachTheirOwnClient(t *testing.T) {
 			u := user{make(chan string, 1), make(chan mcp.ElicitationResponseAction, 1)}
 			c := toolstest.Dial(t, address, serverToken, append(options, client.WithElicitationHandler(u))...)
 			pending = append(pending, begin(t.Context(), c, "ask_user", args{"message": question}))
-			bodyHas(t, <-u.questions, question)
+			expect.Contains(t, <-u.questions, question)
 			users = append(users, u)
 		}
 		users[1].actions <- mcp.ElicitationResponseActionDecline

@@ -218,7 +218,7 @@ func TestLongEndlessLoop(t *testing.T) {
 func TestCancelledNavigationLeavesThePageUsable(t *testing.T) {
 	c, site := showing(t, "<p>Still here</p>")
 	ctx, cancel := context.WithCancel(t.Context())
-	loading := begin(ctx, c, "navigate", args{"url": site.Handle("/hang", never)})
+	loading := begin(ctx, c, "navigate", args{"url": site.Handle("/hang", browsertest.Never)})
 	site.Await("/hang")
 	cancel()
 	loading()
@@ -239,10 +239,28 @@ func TestLongLimitsRefuse(t *testing.T) {
 }
 
 func TestIdleBrowserCloses(t *testing.T) {
-	c, site := own(t, func(c *tools.Config) { c.IdleTimeout = 400 * time.Millisecond })
-	c.Go(site.URL)
-	pid := c.OK("get_status", nil).Get("pid").Int()
-	c.OK("wait_for", args{"condition": args{"kind": "time", "timeMs": 600}}).Is("title", "Plain")
-	browsertest.Eventually(t, "the browser to exit", func() bool { return !browsertest.Alive(pid) })
+	const marker = "--idle-test"
+	c, site := own(t, func(c *tools.Config) {
+		c.IdleTimeout = 400 * time.Millisecond
+		c.Browser.Args = append(c.Browser.Args, marker)
+	})
+	// The browser may close between any two calls, so it is looked for during one, which outlasts the limit.
+	found := make(chan []int, 1)
+	slow := site.Handle("/slow", after(600*time.Millisecond, func(w http.ResponseWriter, r *http.Request) {
+		found <- browsertest.Descendants(os.Getpid(), marker)
+		browsertest.HTML("<title>Slow</title>")(w, r)
+	}))
+	// The end of this call sets the timer, which then runs out during the next.
+	c.OK("get_status", nil)
+	c.Go(slow).Is("title", "Slow")
+	var pids []int
+	select {
+	case pids = <-found:
+	default:
+	}
+	if len(pids) == 0 {
+		t.Fatal("no browser ran at the end of the call")
+	}
+	browsertest.Eventually(t, "the browser to exit", func() bool { return !browsertest.Alive(pids[0]) })
 	c.Go(site.URL).Has("without a call")
 }

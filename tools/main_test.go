@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/guard"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/toolstest"
@@ -97,6 +98,9 @@ func same[T comparable](t *testing.T, got, want T) {
 
 func told(t *testing.T, site *browsertest.Site, want ...string) {
 	t.Helper()
+	if len(want) == 0 {
+		t.Fatal("told would wait for nothing. Have the page tell an end marker, and expect that")
+	}
 	if got := site.Told(len(want)); !slices.Equal(got, want) {
 		t.Errorf("the page told %q, want %q", got, want)
 	}
@@ -124,8 +128,6 @@ func text(body string) http.HandlerFunc { return browsertest.Content("text/plain
 
 func redirect(code int, to string) http.HandlerFunc { return http.RedirectHandler(to, code).ServeHTTP }
 
-func never(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
-
 func write(t *testing.T, path, content string) string {
 	t.Helper()
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
@@ -137,14 +139,7 @@ func write(t *testing.T, path, content string) string {
 	return path
 }
 
-func content(t *testing.T, path string) string {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
-}
+var content = expect.Read
 
 // begin makes a call in the background; the function that it returns waits for the result.
 func begin(ctx context.Context, c *toolstest.Client, name string, a args) func() toolstest.Result {

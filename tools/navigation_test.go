@@ -10,6 +10,7 @@ import (
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/toolstest"
 )
 
 func TestNavigationReportsStatusAndHistory(t *testing.T) {
@@ -207,8 +208,16 @@ func TestEvaluate(t *testing.T) {
 	c.Fails("evaluate", args{"expression": "Promise.reject(new Error('later'))"}, "script_error", "partial").
 		Has("later")
 	c.Fails("evaluate", args{"expression": "1 +"}, "script_error", "not_started")
-	c.Fails("evaluate", args{"expression": "while (true);", "timeoutMs": 200}, "timeout", "unknown")
-	c.Fails("evaluate", args{"expression": "new Promise(() => {})", "timeoutMs": 200}, "timeout", "unknown")
+	for _, endless := range []string{"while (true);", "new Promise(() => {})"} {
+		// On a slow machine the time can run out before the script is sent.
+		var r toolstest.Result
+		browsertest.Eventually(t, "the start of "+endless, func() bool {
+			r = c.Call("evaluate", args{"expression": endless, "timeoutMs": 200})
+			return r.Str("outcome") != "not_started"
+		})
+		same(t, r.IsError, true)
+		r.Is("code", "timeout").Is("outcome", "unknown")
+	}
 	long := c.OK("evaluate", args{"expression": "'😀'.repeat(100000)"}).Has("truncated: 200000").Lacks("\uFFFD")
 	if len([]rune(long.Text)) > 25_100 {
 		t.Errorf("the result has %d characters", len([]rune(long.Text)))

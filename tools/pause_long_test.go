@@ -170,7 +170,7 @@ func TestLongPauseHoldsAReplayAmidAList(t *testing.T) {
 	p.staysUnrequested("/list/3")
 	p.command("handBack", `"control":"agent"`)
 	expect.NoError(t, <-done)
-	bodyHas(t, out.String(), "item4")
+	expect.Contains(t, out.String(), "item4")
 }
 
 func TestLongPauseHoldsAScrape(t *testing.T) {
@@ -195,7 +195,7 @@ func TestLongPauseHoldsAScrape(t *testing.T) {
 		p.resume()
 		expect.NoError(t, <-done)
 		same(t, strings.Contains(content(t, output), `"error"`), false)
-		bodyHas(t, content(t, output), "item4")
+		expect.Contains(t, content(t, output), "item4")
 	}
 }
 

@@ -33,7 +33,7 @@ func nextMessageHas(t *testing.T, messages chan string, part string) {
 	t.Helper()
 	select {
 	case message := <-messages:
-		bodyHas(t, message, part)
+		expect.Contains(t, message, part)
 	case <-time.After(time.Minute):
 		t.Fatalf("no notification came with %q", part)
 	}

@@ -1,6 +1,7 @@
 package browsertest
 
 import (
+	"fmt"
 	"os/exec"
 	"slices"
 	"strconv"
@@ -15,9 +16,13 @@ type Process struct {
 	CommandLine string
 }
 
-// Processes lists the machine's running processes, with ps.
+// Processes lists the machine's running processes, with ps. It panics if ps fails, since an empty list would say
+// that every process has ended.
 func Processes() (all []Process) {
-	out, _ := exec.Command("ps", "-A", "-ww", "-o", "pid=,ppid=,rss=,stat=,args=").Output()
+	out, err := exec.Command("ps", "-A", "-ww", "-o", "pid=,ppid=,rss=,stat=,args=").Output()
+	if err != nil {
+		panic(fmt.Errorf("listing the processes with ps: %w", err))
+	}
 	for line := range strings.Lines(string(out)) {
 		fields := strings.Fields(line)
 		if len(fields) < 5 || strings.HasPrefix(fields[3], "Z") {

@@ -95,6 +95,9 @@ func Content(contentType, body string) http.HandlerFunc {
 	}
 }
 
+// Never gives no answer, and holds the request until its client leaves.
+func Never(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
+
 // Requests returns the requests so far for a path, or for "" all of them.
 func (s *Site) Requests(path string) []Request {
 	s.mu.Lock()

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -50,16 +49,10 @@ func refuses(t *testing.T, env []string, flags ...string) string {
 	return log
 }
 
-var has = expect.Contains
-
-func lacks(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			t.Errorf("%q should not be in %.3000s", part, text)
-		}
-	}
-}
+var (
+	has   = expect.Contains
+	lacks = expect.Lacks
+)
 
 func shellScript(t *testing.T, body string) string {
 	t.Helper()
@@ -196,5 +189,3 @@ func (w *wire) exitCode() int {
 	}
 	return w.cmd.ProcessState.ExitCode()
 }
-
-func hang(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }

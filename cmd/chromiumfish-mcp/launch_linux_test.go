@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -30,27 +31,48 @@ func TestLaunchFailuresNameTheirMend(t *testing.T) {
 	}
 }
 
-// serveUnprivileged serves as the present user or, in place of root, as nobody.
-func serveUnprivileged(t *testing.T, flags ...string) *toolstest.Process {
+// unprivileged makes a command run in a home of its own, as the present user or, in place of root, as nobody.
+func unprivileged(t *testing.T, cmd *exec.Cmd) {
 	t.Helper()
 	home := shortDir(t)
-	cmd := toolstest.Command(t, []string{"HOME=" + home, "TMPDIR=" + home, "CHROMIUMFISH_CACHE_DIR=" + home}, flags...)
+	cmd.Dir = home
+	cmd.Env = append(cmd.Environ(), "HOME="+home, "TMPDIR="+home, "CHROMIUMFISH_CACHE_DIR="+home)
 	if os.Geteuid() == 0 {
 		const nobody = 65534
-		expect.NoError(t, exec.Command("cp", cmd.Path, home).Run())
 		expect.NoError(t, os.Chown(home, nobody, nobody))
-		cmd.Path = filepath.Join(home, filepath.Base(cmd.Path))
-		cmd.Dir = home
 		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 	}
+}
+
+func serveUnprivileged(t *testing.T, flags ...string) *toolstest.Process {
+	t.Helper()
+	cmd := toolstest.Command(t, nil, flags...)
+	unprivileged(t, cmd)
+	// The binary was built in a folder that other users can't enter.
+	expect.NoError(t, exec.Command("cp", cmd.Path, cmd.Dir).Run())
+	cmd.Path = filepath.Join(cmd.Dir, filepath.Base(cmd.Path))
 	return toolstest.Start(t, cmd)
+}
+
+// hasSandbox starts the browser without the server, to learn whether this machine lets it have a sandbox.
+func hasSandbox(t *testing.T) bool {
+	t.Helper()
+	cmd := exec.Command(browsertest.Chrome(t), "--headless", "--disable-background-networking",
+		browsertest.LoopbackOnly, "--user-data-dir=profile", "--dump-dom", "about:blank")
+	unprivileged(t, cmd)
+	_, log, code := toolstest.Run(t, cmd)
+	if code != 0 && !regexp.MustCompile(`(?i)sandbox|namespace`).MatchString(log) {
+		t.Fatalf("the browser alone exited with %d: %s", code, log)
+	}
+	return code == 0
 }
 
 func TestAUserWhoIsNotRootKeepsTheSandbox(t *testing.T) {
 	t.Parallel()
+	mustStart := hasSandbox(t)
 	p := serveUnprivileged(t)
 	r := p.Call("navigate", args{"url": browsertest.NewSite(t).URL})
-	if r.IsError {
+	if r.IsError && !mustStart {
 		// Some containers allow no sandbox at all, and then the user has to give it up explicitly.
 		t.Log("this machine has no sandbox")
 		r.Has("There is no usable sandbox")

@@ -62,7 +62,7 @@ func TestStdioFromStartToEndOfInput(t *testing.T) {
 	w.cancel("wait")
 
 	// A call that holds the page lets go of it when it is cancelled.
-	w.begin("stuck", "navigate", args{"url": site.Handle("/never", hang)})
+	w.begin("stuck", "navigate", args{"url": site.Handle("/never", browsertest.Never)})
 	site.Await("/never")
 	w.cancel("stuck")
 	has(t, w.call("again", "navigate", args{"url": site.Page("/next", "<title>Next</title>")}), `"title":"Next"`)
@@ -77,7 +77,7 @@ func TestTerminationDuringACall(t *testing.T) {
 	dir := shortDir(t)
 	site := browsertest.NewSite(t)
 	w := dial(t, []string{"TMPDIR=" + dir})
-	w.begin("stuck", "navigate", args{"url": site.Handle("/never", hang)})
+	w.begin("stuck", "navigate", args{"url": site.Handle("/never", browsertest.Never)})
 	site.Await("/never")
 	endsCleanly(t, w, dir, w.terminate)
 }

@@ -112,7 +112,7 @@ func TestListenEndsCleanlyOnASignal(t *testing.T) {
 	site := browsertest.NewSite(t)
 	c := toolstest.Dial(t, server.Address, listenToken)
 	cutOff := make(chan error, 1)
-	hanging := site.Handle("/hang", hang)
+	hanging := site.Handle("/hang", browsertest.Never)
 	go func() {
 		_, err := c.Try(t.Context(), "navigate", args{"url": hanging})
 		cutOff <- err

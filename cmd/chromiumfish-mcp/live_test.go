@@ -65,7 +65,7 @@ func TestLiveChromiumFish(t *testing.T) {
 			t.Errorf("a host that is not allowed got %v, and the result is %s", other.Requests(""), r.Text)
 		}
 
-		model.Handle("/chat/completions", hang)
+		model.Handle("/chat/completions", browsertest.Never)
 		p.Fails("run_task", args{"task": "Read the heading", "timeoutMs": 5000}, "timeout", "unknown")
 	})
 }

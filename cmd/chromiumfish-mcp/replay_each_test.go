@@ -29,7 +29,7 @@ func TestLongEachResumesAfterAKill(t *testing.T) {
 			http.Error(w, "No", http.StatusUnprocessableEntity)
 		default:
 			close(reachedCy)
-			hang(w, r)
+			browsertest.Never(w, r)
 		}
 	})
 	dir := t.TempDir()

@@ -62,7 +62,7 @@ func TestScrapeTellsWhatChangedInTheSitemapsPages(t *testing.T) {
 	expectRecords(t, old, site.URL, map[string]string{
 		"/p/a": "# A", "/p/copy": `"duplicateOf":"` + site.URL + `/p/a"`, "/p/b": "Sold out: false", "/p/c": `"hash"`,
 	})
-	if got := scraped(t, old)[site.URL+"/p/b"].Get("canonical").Str(); got != site.URL+"/p/a" {
+	if got := toolstest.Scraped(t, old)[site.URL+"/p/b"].Get("canonical").Str(); got != site.URL+"/p/a" {
 		t.Errorf("the canonical link is %q", got)
 	}
 

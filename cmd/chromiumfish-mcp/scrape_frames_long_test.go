@@ -17,7 +17,7 @@ func TestLongScrapeTellsOfAFrameWhoseLinksItMissed(t *testing.T) {
 	site := browsertest.NewSite(t)
 	site.Handle("/robots.txt", http.NotFound)
 	site.Page("/", `<ul><li>Pump</li></ul><iframe src=/menu></iframe>`)
-	site.Handle("/menu", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
+	site.Handle("/menu", browsertest.Never)
 	recipe := filepath.Join(t.TempDir(), "recipe.json")
 	expect.NoError(t, os.WriteFile(recipe, []byte(`{"rows": "li", "fields": [{"name": "item"}]}`), 0o600))
 	output := filepath.Join(t.TempDir(), "out.jsonl")

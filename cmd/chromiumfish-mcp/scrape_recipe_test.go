@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/toolstest"
 )
 
 // shelfPage shows a shelf's rows once its button has been pressed an odd number of times in this tab.
@@ -63,7 +64,7 @@ func TestScrapeRunsStepsCapturesAndReadsDetails(t *testing.T) {
 	arguments = append(arguments, here+"/stuck")
 
 	expectScrape(t, arguments, 2, "1 succeeded, 2 failed", "2 incomplete")
-	records := scraped(t, output)
+	records := toolstest.Scraped(t, output)
 	for path, parts := range map[string][]string{
 		"/one":   {`"code":7`, "/api/first", "/api/one"},
 		"/two":   {"3 of 4 rows lack their details", "robots.txt", "is blocked", "HTTP 404", "/api/two"},

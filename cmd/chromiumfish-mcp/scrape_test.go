@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"os"
@@ -11,26 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ysmood/gson"
-
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/toolstest"
 )
-
-// scraped returns an output's records by URL, and fails on a torn or repeated one.
-func scraped(t *testing.T, path string) map[string]gson.JSON {
-	t.Helper()
-	data, _ := os.ReadFile(path)
-	records := map[string]gson.JSON{}
-	for line := range strings.Lines(string(data)) {
-		record := gson.NewFrom(line)
-		if _, twice := records[record.Get("url").Str()]; twice || !json.Valid([]byte(line)) {
-			t.Fatalf("a torn or repeated line: %s", line)
-		}
-		records[record.Get("url").Str()] = record
-	}
-	return records
-}
 
 func TestScrapeRecordsEveryKindOfPage(t *testing.T) {
 	t.Parallel()
@@ -81,7 +63,7 @@ func TestScrapeRecordsEveryKindOfPage(t *testing.T) {
 	if code != 2 || !strings.Contains(stderr, "line 6") || !strings.Contains(stderr, "2 succeeded, 4 failed") {
 		t.Errorf("exit code %d: %s", code, stderr)
 	}
-	records := scraped(t, output)
+	records := toolstest.Scraped(t, output)
 	for path, want := range map[string]string{
 		"/app": `"content":"# Rendered by script"`, "/busy": "Now served", "/private": "robots.txt",
 		"/away": "b.localhost", "/missing": `"status":404`, "/wall": `"challenge":`,
@@ -153,7 +135,7 @@ func TestScrapeFollowsWithARecipeAndSurvivesAKill(t *testing.T) {
 	if code != 0 || strings.Contains(stderr, " 0 from an earlier run") {
 		t.Fatalf("exit code %d: %s", code, stderr)
 	}
-	records := scraped(t, output)
+	records := toolstest.Scraped(t, output)
 	for n := range 31 {
 		if got := records[fmt.Sprint(site.URL, "/", n)].Get("rows.0.item").
 			Str(); got != fmt.Sprint("Item ", n) ||
@@ -201,6 +183,6 @@ func TestScrapeTakesTheGivenColumnAndFollowsARobotsRedirect(t *testing.T) {
 		t.Errorf("exit code %d: %s", code, stderr)
 	}
 	if len(site.Requests("/open")) != 1 || len(site.Requests("/private"))+len(site.Requests("/a.png")) > 0 {
-		t.Errorf("the wrong pages were requested: %v", scraped(t, output))
+		t.Errorf("the wrong pages were requested: %v", toolstest.Scraped(t, output))
 	}
 }

@@ -29,7 +29,7 @@ func expectScrape(t *testing.T, args []string, wantCode int, parts ...string) {
 // expectRecords checks a part of each path's record, and that there is no other record.
 func expectRecords(t *testing.T, output, origin string, parts map[string]string) {
 	t.Helper()
-	records := scraped(t, output)
+	records := toolstest.Scraped(t, output)
 	for path, part := range parts {
 		if got := records[origin+path].JSON("", ""); !strings.Contains(got, part) {
 			t.Errorf("%s is %s, want %s", path, got, part)

@@ -48,7 +48,7 @@ func openMarket(t *testing.T) market {
 	})
 	m.site.Page("/login", `<script>document.cookie = 'user=alice'</script>`)
 	m.site.Handle("/bill.zip", browsertest.Content("application/zip", "bill"))
-	m.site.Handle("/never", hang)
+	m.site.Handle("/never", browsertest.Never)
 	expect.Write(t, filepath.Join(m.dir, "buyer.env"), "PW="+buyersSecret+"\nPW_HOSTS=shop.localhost\n")
 	expect.Write(t, filepath.Join(m.dir, "config.toml"), twoSessions)
 	m.Process = serve(t, nil, "--config", filepath.Join(m.dir, "config.toml"))

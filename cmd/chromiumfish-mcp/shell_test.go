@@ -120,7 +120,7 @@ func TestShellDrivesABrowser(t *testing.T) {
 	has(t, u.fails("call", "evaluate", "--expression", "1"), "--allow-eval")
 	has(t, u.fails("call", "list_pages", "--session", "seller"), "no sessions to choose from")
 
-	interrupted := u.command("call", "navigate", "--url", site.Handle("/hang", hang))
+	interrupted := u.command("call", "navigate", "--url", site.Handle("/hang", browsertest.Never))
 	expect.NoError(t, interrupted.Start())
 	site.Await("/hang")
 	expect.NoError(t, interrupted.Process.Signal(os.Interrupt))

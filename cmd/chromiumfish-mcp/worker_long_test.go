@@ -17,6 +17,7 @@ import (
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/expect"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest/natstest"
+	"github.com/chromiumfishmcp/chromiumfish-mcp/tools/toolstest"
 )
 
 // Three workers with real browsers read a site while workers, the broker and the coordinator are killed, one worker is
@@ -111,7 +112,7 @@ func TestLongFleetUnderKillsAndAPartition(t *testing.T) {
 	expect.Error(t, coordinator.Wait(), "exit status 2")
 	t.Log(expect.Read(t, coordinator.logPath))
 
-	records := recordsIn(t, output)
+	records := toolstest.Scraped(t, output)
 	for _, url := range urls[:len(urls)-1] {
 		has(t, records[url].Get("content").Str(), "The page "+strings.TrimPrefix(url, site.URL)+".")
 	}

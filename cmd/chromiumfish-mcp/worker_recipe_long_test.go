@@ -66,7 +66,7 @@ func TestLongFleetRunsAWholeRecipeOnTwoNights(t *testing.T) {
 	has(t, expect.Read(t, first), `"price":5`, `"price":10`, `{"id":12345678901234567890}`, `"status":"rejected"`)
 
 	scrape("--output", second, "--changed-since", first)
-	records := recordsIn(t, second)
+	records := toolstest.Scraped(t, second)
 	changes := map[string]string{"/steady": "same", "/repriced": "changed", "/night1": "gone", "/night2": "new"}
 	for path, want := range changes {
 		if got := records[site.URL+path]; got.Get("change").Str() != want {

@@ -4,7 +4,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"testing"
 
@@ -42,21 +41,6 @@ func (b background) end(signal os.Signal) error {
 	return b.Wait()
 }
 
-// recordsIn returns an output's records by URL, and fails on one that is there twice.
-func recordsIn(t *testing.T, path string) map[string]gson.JSON {
-	t.Helper()
-	records := map[string]gson.JSON{}
-	for line := range strings.Lines(expect.Read(t, path)) {
-		record := gson.NewFrom(line)
-		url := record.Get("url").Str()
-		if _, isTwice := records[url]; isTwice {
-			t.Errorf("%s has two records", url)
-		}
-		records[url] = record
-	}
-	return records
-}
-
 func TestWorkerLoadsPagesUnderItsOwnGuards(t *testing.T) {
 	t.Parallel()
 	queue := "nats://ann:hunter2@" + natstest.Start(t, "authorization {user: ann, password: hunter2}").Address
@@ -82,7 +66,7 @@ func TestWorkerLoadsPagesUnderItsOwnGuards(t *testing.T) {
 		if code != wantCode {
 			t.Fatalf("%q ended with code %d: %s\n%s", flags, code, log, expect.Read(t, worker.logPath))
 		}
-		return recordsIn(t, output), log
+		return toolstest.Scraped(t, output), log
 	}
 
 	records, log := scrape(2, here+"/list", here+"/sly", barred+"/list", "--locale", "fr-FR")

@@ -11,7 +11,6 @@ import (
 	"sync"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/client/transport"
@@ -78,8 +77,7 @@ func StartListener(t testing.TB, cmd *exec.Cmd) *Listener {
 	expect.NoError(t, cmd.Start())
 	l.Stop = sync.OnceFunc(func() {
 		_ = cmd.Process.Signal(syscall.SIGTERM)
-		defer time.AfterFunc(30*time.Second, func() { _ = cmd.Process.Kill() }).Stop()
-		_ = cmd.Wait()
+		awaitExit(t, cmd, stopLimit)
 	})
 	t.Cleanup(func() {
 		l.Stop()

@@ -23,6 +23,9 @@ import (
 // nowhere is a loopback port where nothing listens, for the mirror and the lookup.
 const nowhere = "http://127.0.0.1:1"
 
+// stopLimit is how long a server may take to exit.
+const stopLimit = 30 * time.Second
+
 var scratch string
 
 // Main runs a package's tests with a cache and a temporary folder of their own. It fails them if a goroutine or a
@@ -122,9 +125,18 @@ func Run(t testing.TB, cmd *exec.Cmd) (stdout, stderr string, exitCode int) {
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
-	defer time.AfterFunc(2*time.Minute, func() { _ = cmd.Process.Kill() }).Stop()
-	_ = cmd.Wait()
+	awaitExit(t, cmd, 2*time.Minute)
 	return out.String(), log.String(), cmd.ProcessState.ExitCode()
+}
+
+// awaitExit waits for a command to end. One that outlasts the limit is killed, and fails the test.
+func awaitExit(t testing.TB, cmd *exec.Cmd, limit time.Duration) {
+	t.Helper()
+	killer := time.AfterFunc(limit, func() { _ = cmd.Process.Kill() })
+	_ = cmd.Wait()
+	if !killer.Stop() {
+		t.Errorf("%s had not exited after %v, and was killed", cmd, limit)
+	}
 }
 
 // Process is a server that runs as a process, with a client on its standard streams.
@@ -159,8 +171,7 @@ func Start(t testing.TB, cmd *exec.Cmd, options ...client.ClientOption) *Process
 	}
 	p.Stop = sync.OnceFunc(func() {
 		_ = in.Close()
-		defer time.AfterFunc(30*time.Second, func() { _ = cmd.Process.Kill() }).Stop()
-		_ = cmd.Wait()
+		awaitExit(t, cmd, stopLimit)
 	})
 	t.Cleanup(func() {
 		p.Stop()

@@ -41,6 +41,16 @@ func Contains(t T, text string, parts ...string) {
 	}
 }
 
+// Lacks fails the test if text has any of the parts.
+func Lacks(t T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			t.Errorf("%q should not be in %.3000s", part, text)
+		}
+	}
+}
+
 // Read returns a file's text.
 func Read(t T, path string) string {
 	t.Helper()
