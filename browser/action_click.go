@@ -67,7 +67,8 @@ func (a *action) click(ctx context.Context, e element, b press, last bool, then 
 		err := a.whileStaying(ctx, func(ctx context.Context) error { return e.doc.runAll(ctx, calls...) })
 		if isLost && last && b.count <= 1 {
 			return fault.Errorf(fault.Missed, "the element moved away or was redrawn between the press and the "+
-				"release, so it got no click. See changes, then click it again").WithOutcome(Partial)
+				"release, so it got the press and no click. See changes, and click it again if nothing came of that").
+				WithOutcome(Partial)
 		}
 		if fault.HasCode(err, notReady...) {
 			// The press was held back, so the page has seen nothing of it.

@@ -95,11 +95,11 @@ func (v partialView) describe(f *frame, swept bool) string {
 		v.Shown, v.Total, unit, what, v.Name, strings.Join(ways, ", or "))
 }
 
-// unreadFrames describes the frames that may show any text, as they could not be read.
-func (r *docReading) unreadFrames() (sentences []string) {
+// describeGaps describes the frames that have one of these gaps.
+func (r *docReading) describeGaps(gaps ...frameGap) (sentences []string) {
 	for _, at := range r.all() {
 		for _, shown := range at.Frames {
-			if shown.gap == frameSilent || shown.gap == framePDF || shown.gap == frameOverLimit {
+			if slices.Contains(gaps, shown.gap) {
 				sentences = append(sentences, shown.describeGap())
 			}
 		}

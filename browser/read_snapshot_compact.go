@@ -65,7 +65,7 @@ func withLabelsAlone(state string) string {
 	if len(selectedLabels) != len(selected) {
 		return state
 	}
-	return fmt.Sprintf("%sselected=[%s] options=[%s]%s",
+	return fmt.Sprintf("%sselectedLabels=[%s] labels=[%s]%s",
 		before, strings.Join(selectedLabels, ","), strings.Join(labels, ","), optionList[decoder.InputOffset():])
 }
 

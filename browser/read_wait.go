@@ -11,7 +11,6 @@ import (
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/fault"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/glob"
-	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/internal/selector"
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/reader"
 )
 
@@ -130,27 +129,35 @@ func (p *Page) textTest(frameID, text, state string) (conditionTest, error) {
 	if text == "" || (state != "visible" && state != "hidden") {
 		return conditionTest{}, fault.Invalidf("kind text needs text, and a state of visible or hidden")
 	}
-	var gaps []string
+	var latest textSearch
 	holds := func(ctx context.Context) (bool, error) {
-		shown, unread, err := p.showsText(ctx, frameID, text)
+		search, err := p.searchText(ctx, frameID, text)
 		if err != nil {
 			return false, err
 		}
-		gaps = unread
+		latest = search
 		if state == "visible" {
-			return shown, nil
+			return search.found, nil
 		}
-		// A frame that could not be read may still show the text.
-		return !shown && len(gaps) == 0, nil
+		return !search.found && !search.mayYetAnswer, nil
 	}
-	remark := func() string { return strings.Join(fewOf(gaps, "frames left out"), " ") }
+	remark := func() string { return strings.Join(fewOf(latest.gaps, "frames left out"), " ") }
 	return conditionTest{holds: holds, what: "the text " + quote(text) + " being " + state, remark: remark}, nil
 }
 
 var errTextFound = errors.New("the text was found")
 
-// showsText says whether a frame or one under it shows a text. If none does, it describes those that are unread.
-func (p *Page) showsText(ctx context.Context, frameID, text string) (shown bool, gaps []string, err error) {
+// textSearch is what came of looking for a text.
+type textSearch struct {
+	found bool
+	// gaps describes the frames that could not be read, if the text was not found.
+	gaps []string
+	// mayYetAnswer says that one of those is worth waiting for.
+	mayYetAnswer bool
+}
+
+// searchText looks for a text in a frame and those under it.
+func (p *Page) searchText(ctx context.Context, frameID, text string) (textSearch, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	ask := func(ctx context.Context, d *document, _ bool) (*docReading, error) {
@@ -170,14 +177,18 @@ func (p *Page) showsText(ctx context.Context, frameID, text string) (shown bool,
 	root, err := p.readTree(ctx, frameID, &treeReader{ask: ask, answerWait: childFrameTimeout})
 	switch {
 	case errors.Is(context.Cause(ctx), errTextFound):
-		return true, nil, nil
+		return textSearch{found: true}, nil
 	case fault.HasCode(err, fault.UnreadablePDF):
 		// The viewer may not have its document yet.
-		return false, []string{"Left out: the PDF, as its text could not be read."}, nil
+		gaps := []string{"Left out: the PDF, as its text could not be read."}
+		return textSearch{gaps: gaps, mayYetAnswer: true}, nil
 	case err != nil:
-		return false, nil, err
+		return textSearch{}, err
 	}
-	return false, root.unreadFrames(), nil
+	return textSearch{
+		gaps:         root.describeGaps(frameSilent, framePDF, frameOverLimit),
+		mayYetAnswer: len(root.describeGaps(frameSilent)) > 0,
+	}, nil
 }
 
 func (p *Page) urlTest(source string) (conditionTest, error) {
@@ -263,9 +274,6 @@ func (p *Page) presenceOf(ctx context.Context, t Target) (elementState, error) {
 	steps, err := parseSelector(t.Selector)
 	if err != nil {
 		return elementState{}, err
-	}
-	if ctx.Value(exactTargetsKey{}) != nil {
-		selector.RequireWholeNames(steps)
 	}
 	var found elementState
 	err = p.read(ctx, t.FrameID, func(d *document) error { return d.run(ctx, &found, "presenceOf", steps) })

@@ -47,7 +47,7 @@ func TestLongTextMayBeInAFrameThatWasNotRead(t *testing.T) {
 	const gap = "a PDF whose text could not be read"
 	browsertest.Eventually(t, "the viewer", func() bool { return strings.Contains(c.OK("get_text", nil).Text, gap) })
 	gone := args{"kind": "text", "text": "Working", "state": "hidden"}
-	c.Fails("wait_for", args{"condition": gone, "timeoutMs": 5000}, "timeout", "not_started").Has("(Left out: frame-")
+	c.OK("wait_for", args{"condition": gone}).Has("Left out: frame-", gap)
 }
 
 func TestLongSnapshotOfAHugeText(t *testing.T) {

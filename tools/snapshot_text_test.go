@@ -169,7 +169,7 @@ func TestCompactLeavesOutAddressesToTheEnd(t *testing.T) {
 func TestCompactLinesAreEnoughToFillAForm(t *testing.T) {
 	c, _ := showing(t, `<input aria-label=Name><input type=checkbox aria-label=Wrap>`+
 		`<select aria-label=Size><option value=s>Small<option value=l>Large</select>`)
-	empty := c.OK("snapshot", args{"compact": true}).Has(`selected=["Small"] options=["Small","Large"]`).
+	empty := c.OK("snapshot", args{"compact": true}).Has(`selectedLabels=["Small"] labels=["Small","Large"]`).
 		Lacks("type=", "value", "checked")
 	c.OK("fill_form", args{"fields": []args{
 		{"target": empty.Ref(`"Name"`), "value": "Ada"},
@@ -177,7 +177,7 @@ func TestCompactLinesAreEnoughToFillAForm(t *testing.T) {
 		{"target": empty.Ref(`"Size"`), "value": "Large"},
 	}})
 	c.OK("snapshot", args{"compact": true, "diff": true}).
-		Has(`"Name" value="Ada"`, `"Wrap" checked`, `selected=["Large"]`)
+		Has(`"Name" value="Ada"`, `"Wrap" checked`, `selectedLabels=["Large"]`)
 }
 
 func TestAnActionsSnapshotIsLikeTheLastOne(t *testing.T) {

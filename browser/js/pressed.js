@@ -23,7 +23,7 @@ function pressedAt(point) {
   if (part === control) return describePressed(control);
   const pressed = describePressed(innerControl(part) ?? part);
   if (!control || !/^(button|link|menuitem|option)$/.test(roleOf(control))) return pressed;
-  // The click goes on to the control around the part, so the words of both count.
+  // The click goes on to the control around the part, so both names count.
   const outer = describePressed(control);
   return { ...outer, node: pressed.node, label: pressed.name, icons: [outer.icons ?? [], pressed.icons ?? []].flat() };
 }

@@ -73,8 +73,8 @@ const (
 	// Limit means that the call would pass a limit, such as that on open pages or on a size. The message states the
 	// limit; ask for less.
 	Limit = "limit"
-	// Missed means that the element moved between the press and the release, so it got no click, or a drag
-	// took hold of text or could not reach its place. Read `changes`, then try again as the message says.
+	// Missed means that the element moved or was redrawn between the press and the release, so it got no click, or a
+	// drag took hold of text or could not reach its place. Read `changes`, then try again as the message says.
 	Missed = "missed"
 	// ModeRefused means that `--mode` does not allow the tool or this use of it. Leave the step to the user; see
 	// [policy](policy.md).

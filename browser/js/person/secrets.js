@@ -15,7 +15,7 @@ const passwordFields = new WeakSet();
 /** Their names, for a page that draws a new field in order to show the text. @type {Set<string>} */
 const passwordNames = new Set();
 
-/** What tells a field from the others during one visit. The id comes first, since two fields may share a label.
+/** What tells a field from the others during one visit. The label comes last, since two fields may share one.
  * @param {Element} el @returns {string} */
 function fieldName(el) {
   return el.getAttribute('name') || el.id || printedName(el);

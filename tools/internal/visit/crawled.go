@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/publicsuffix"
@@ -130,7 +131,7 @@ func (v *Visitor) awaitContent(ctx context.Context, page *browser.Page, visited 
 	return v.readContent(ctx, page, visited)
 }
 
-// addLinks returns the addresses of the frames that were too slow to give theirs.
+// addLinks returns the addresses of the site's own frames that were too slow to give theirs.
 func (v *Visitor) addLinks(ctx context.Context, page *browser.Page, visited *crawl.Page) (unread []string, _ error) {
 	if !v.options.Links {
 		return nil, nil
@@ -139,7 +140,8 @@ func (v *Visitor) addLinks(ctx context.Context, page *browser.Page, visited *cra
 	for _, link := range links {
 		visited.LabelledLinks = append(visited.LabelledLinks, crawl.Link(link))
 	}
-	return unread, err
+	site := siteOf(page.URL())
+	return slices.DeleteFunc(unread, func(address string) bool { return siteOf(address) != site }), err
 }
 
 // readsFile says whether a file may be a document that this Visitor can read.
