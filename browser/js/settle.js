@@ -9,7 +9,9 @@ let earlierAnimations = [];
 let observedRoots = [];
 let mutated = false;
 /** When the document will have been left alone for long enough to count as still. */
-let stillFrom = performance.now() + FRAME_MS;
+let stillFrom = 0;
+/** When this script will have been there for long enough to have seen a script of the page move something. */
+const trustedFrom = performance.now() + FRAME_MS;
 let downloadRequested = false;
 /** @type {(() => void) | null} */
 let onMutation = null;
@@ -38,7 +40,10 @@ addEventListener('scroll', noteMovement, { capture: true, passive: true });
 /** Whether nothing can be moving: that takes an animation, changes or scrolling, which would have been seen.
  * @returns {boolean} */
 function isStill() {
-  return observedRoots.length === 1 && earlierAnimations.length === 0 && performance.now() > stillFrom;
+  const now = performance.now();
+  // A page that has never set a timer or asked for a frame has no script that moves things.
+  const mayMoveUnseen = now <= trustedFrom && (lastMark?.timers !== 0 || lastMark.frames !== 0);
+  return observedRoots.length === 1 && earlierAnimations.length === 0 && now > stillFrom && !mayMoveUnseen;
 }
 
 const mutations = new MutationObserver(noteMutations);
