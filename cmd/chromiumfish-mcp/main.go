@@ -8,7 +8,6 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -58,10 +57,7 @@ type exitError int
 func (e exitError) Error() string { return fmt.Sprint("exit code ", int(e)) }
 
 func main() {
-	if os.Getenv("GOGC") == "" {
-		// Little is alive between calls, so a collection is cheap, and most of the heap would be garbage.
-		debug.SetGCPercent(50)
-	}
+	collectOften()
 	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	// Under nohup, the end of the terminal is not meant to end the server.
 	if !signal.Ignored(syscall.SIGHUP) {

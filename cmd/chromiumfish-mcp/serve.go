@@ -27,7 +27,9 @@ var serveCommand = command{
 				if !*isLazy {
 					s.StartAhead()
 				}
-				return s.Serve(ctx, os.Stdin, os.Stdout)
+				answers := trimAfterWrites(os.Stdout)
+				defer answers.stop()
+				return s.Serve(ctx, os.Stdin, answers)
 			})
 		}
 	},
