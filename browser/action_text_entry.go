@@ -156,7 +156,8 @@ func (a *action) write(ctx context.Context, entry *textEntry) error {
 			return err
 		}
 	}
-	if entry.Kind == "editor" && !plainProse.MatchString(text) {
+	mayBeRewritten := entry.Kind == "editor" && !plainProse.MatchString(text)
+	if mayBeRewritten || (!entry.bulk && entry.keysWouldGoUnheard(ctx)) {
 		a.sending(!entry.submit)
 		return a.page.insert(ctx, text)
 	}
@@ -178,7 +179,7 @@ func (a *action) writeWithKeys(ctx context.Context, entry *textEntry) error {
 	case len(entry.text) > p.in.config.maxKeyed(), entry.bulk && strings.Contains(head, "\n"):
 		p.markHurried()
 		err = p.insert(ctx, head)
-	case !entry.bulk && !entry.keysWouldGoUnheard(ctx):
+	case !entry.bulk:
 		keyed = entry.text
 	case head != "":
 		// Input arrives in order, so the wait for the last character covers this too.

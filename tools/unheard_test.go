@@ -1,6 +1,10 @@
 package tools_test
 
-import "testing"
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
 
 func TestEveryKeyIsTypedWhereverThePageListens(t *testing.T) {
 	c, site := fresh(t)
@@ -22,4 +26,18 @@ func TestEveryKeyIsTypedWhereverThePageListens(t *testing.T) {
 	// The text's length still binds a field that gets it in one piece.
 	c.Go(site.Page("/deaf", `<input maxlength="5">`))
 	c.Fails("type_text", args{"target": "input", "text": "herring"}, "value_mismatch", "partial").Has(`herri`)
+}
+
+func TestChangesHoldWhatAnObserverDrawsForInsertedText(t *testing.T) {
+	c, site := fresh(t)
+	c.Go(site.Page("/", `<input style="field-sizing: content; min-width: 50px" onchange="tell(this.value)">
+		<p id=note></p><button>Done</button><script>const field = document.querySelector('input');
+		new ResizeObserver(() => note.textContent = 'Observed ' + field.value.length).observe(field)</script>`))
+	// Whether a frame comes in time by itself is a matter of chance.
+	for length := 20; length < 30; length++ {
+		c.OK("type_text", args{"target": "input", "text": strings.Repeat("x", length)}).
+			Has(fmt.Sprint("Observed ", length))
+	}
+	c.Click("button")
+	told(t, site, strings.Repeat("x", 29))
 }

@@ -92,4 +92,5 @@ function guardKeys(field) {
   const signal = AbortSignal.any([guard.stop.signal, ...(watch ? [watch.stop.signal] : [])]);
   addEventListener('keydown', filterKey, { capture: true, signal });
   addEventListener('keyup', filterKey, { capture: true, signal });
+  watchSizes(field, signal);
 }

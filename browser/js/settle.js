@@ -118,7 +118,8 @@ async function pulse(patient) {
   if (watch) watch.traces.timers += scheduled.timers;
   let timer = scheduled.timers > 0;
   if (isNew && timer && !patient) timer = flatText(bodyElement(), 100).length < 100;
-  if (scheduled.frame) {
+  const wasResized = endSizeWatch();
+  if (scheduled.frame || wasResized) {
     await nextFrame();
     await nextTask();
   }
