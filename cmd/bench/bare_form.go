@@ -8,15 +8,18 @@ import (
 	"time"
 )
 
-// The least that a server could ask of the page for its snapshot, its read-back and its report.
+// The least that a server could ask of the page for its focus, its snapshot, its read-back and its report.
 const (
+	focusField = `document.forms[0][%d].focus()`
 	lookAtForm = `[...document.forms[0]].map((el) => el.getBoundingClientRect().toJSON())`
 	// After input, a timer fires only once a frame is drawn, and the page's observers have answered.
 	readBack   = `new Promise((done) => setTimeout(() => done([...document.forms[0]].map((el) => el.value))))`
 	lookAtPage = `document.body.innerText`
 )
 
-func (p *pipedBrowser) openPage() error {
+// openPage opens the page that commands go to. With reportsRequests, the browser tells of each request, as a server
+// needs for a page's status and for knowing when it has settled.
+func (p *pipedBrowser) openPage(reportsRequests bool) error {
 	target, err := p.call("Target.createTarget", object{"url": "about:blank"})
 	if err != nil {
 		return err
@@ -26,19 +29,28 @@ func (p *pipedBrowser) openPage() error {
 		return err
 	}
 	p.session = attached.Result.SessionID
+	p.frame = target.Result.TargetID
+	if reportsRequests {
+		p.post("Network.enable", object{})
+	}
 	_, err = p.call("Page.enable", object{})
 	return err
 }
 
-// form is a floor for the form job, which steps does on the browser's one page.
-func (p *pipedBrowser) form(ctx context.Context, run siteRun, steps func(address string) error) (sample, error) {
+// form times a floor for the form job, on the browser's one page.
+func (p *pipedBrowser) form(ctx context.Context, run siteRun, isChecked bool) (sample, error) {
 	if p.session == "" {
-		if err := p.openPage(); err != nil {
+		if err := p.openPage(isChecked); err != nil {
 			return sample{}, err
 		}
 	}
+	steps := p.blindSteps
+	if isChecked {
+		steps = p.checkedSteps
+	}
 	start := time.Now()
-	if err := steps(run.url("/form")); err != nil {
+	p.post("Page.navigate", object{"url": run.url("/form")})
+	if err := steps(); err != nil {
 		return sample{}, err
 	}
 	took := sample{value: millisecondsSince(start)}
@@ -46,31 +58,33 @@ func (p *pipedBrowser) form(ctx context.Context, run siteRun, steps func(address
 }
 
 // blindSteps are the job's loads and its input, with no snapshot, no check and no report.
-func (p *pipedBrowser) blindSteps(address string) error {
-	p.post("Page.navigate", object{"url": address})
+func (p *pipedBrowser) blindSteps() error {
 	if err := p.awaitDocument(); err != nil {
 		return err
 	}
-	if err := p.fillFields(); err != nil {
-		return err
+	for i, field := range formFields {
+		_, focusErr := p.call("Runtime.evaluate", object{"expression": fmt.Sprintf(focusField, i)})
+		_, textErr := p.call("Input.insertText", object{"text": field.value})
+		if err := errors.Join(focusErr, textErr); err != nil {
+			return err
+		}
 	}
 	p.post("Input.dispatchKeyEvent", object{"type": "keyDown", "key": "Enter", "text": "\r"})
 	p.post("Input.dispatchKeyEvent", object{"type": "keyUp", "key": "Enter"})
 	return p.awaitDocument()
 }
 
-// checkedSteps also look at each page once, read the fields back, and click the button.
-func (p *pipedBrowser) checkedSteps(address string) error {
-	p.post("Page.navigate", object{"url": address})
-	if err := p.awaitDocument(); err != nil {
-		return err
-	}
+// checkedSteps ask of the browser what our server can't do without, with scripts of one line. They look at each page
+// from an isolated world, end each text with a key, read the fields back, and click the button.
+func (p *pipedBrowser) checkedSteps() error {
 	var boxes []struct{ X, Y, Width, Height float64 }
-	if err := p.evaluate(lookAtForm, &boxes); err != nil {
+	if err := p.lookAtNextDocument(lookAtForm, &boxes); err != nil {
 		return err
 	}
-	if err := p.fillFields(); err != nil {
-		return err
+	for i, field := range formFields {
+		if err := p.typeInto(i, field.value); err != nil {
+			return err
+		}
 	}
 	if err := p.evaluate(readBack, &[]string{}); err != nil {
 		return err
@@ -82,21 +96,18 @@ func (p *pipedBrowser) checkedSteps(address string) error {
 			"x": button.X + button.Width/2, "y": button.Y + button.Height/2,
 		})
 	}
-	if err := p.awaitDocument(); err != nil {
-		return err
-	}
-	return p.evaluate(lookAtPage, new(string))
+	return p.lookAtNextDocument(lookAtPage, new(string))
 }
 
-func (p *pipedBrowser) fillFields() error {
-	for i, field := range formFields {
-		_, focusErr := p.call("Runtime.evaluate", object{"expression": fmt.Sprintf("document.forms[0][%d].focus()", i)})
-		_, textErr := p.call("Input.insertText", object{"text": field.value})
-		if err := errors.Join(focusErr, textErr); err != nil {
-			return err
-		}
+func (p *pipedBrowser) typeInto(field int, text string) error {
+	if err := p.evaluate(fmt.Sprintf(focusField+", true", field), new(bool)); err != nil {
+		return err
 	}
-	return nil
+	head, last := text[:len(text)-1], text[len(text)-1:]
+	p.post("Input.insertText", object{"text": head})
+	p.post("Input.dispatchKeyEvent", object{"type": "keyDown", "key": last, "text": last})
+	_, err := p.call("Input.dispatchKeyEvent", object{"type": "keyUp", "key": last})
+	return err
 }
 
 func (p *pipedBrowser) awaitDocument() error {
@@ -104,8 +115,20 @@ func (p *pipedBrowser) awaitDocument() error {
 	return err
 }
 
+func (p *pipedBrowser) lookAtNextDocument(expression string, out any) error {
+	if err := p.awaitDocument(); err != nil {
+		return err
+	}
+	created, err := p.call("Page.createIsolatedWorld", object{"frameId": p.frame})
+	if err != nil {
+		return err
+	}
+	p.world = created.Result.ExecutionContextID
+	return p.evaluate(expression, out)
+}
+
 func (p *pipedBrowser) evaluate(expression string, out any) error {
-	params := object{"expression": expression, "awaitPromise": true, "returnByValue": true}
+	params := object{"expression": expression, "contextId": p.world, "awaitPromise": true, "returnByValue": true}
 	reply, err := p.call("Runtime.evaluate", params)
 	if err != nil {
 		return err

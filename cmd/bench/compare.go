@@ -94,19 +94,25 @@ func (b *bench) compareRunning(
 	if c.name == "form" {
 		names = append(names, b.among(oursHuman, bare, checked)...)
 	}
-	var floor *pipedBrowser
-	if slices.Contains(names, bare) || slices.Contains(names, checked) {
-		if floor, err = b.startBare(ctx, bare); err != nil {
+	floors := map[string]*pipedBrowser{}
+	defer func() {
+		for _, floor := range floors {
+			err = errors.Join(err, floor.close())
+		}
+	}()
+	for _, name := range names {
+		if name != bare && name != checked {
+			continue
+		}
+		floor, err := b.startBare(ctx, name)
+		if err != nil {
 			return nil, err
 		}
-		defer func() { err = errors.Join(err, floor.close()) }()
+		floors[name] = floor
 	}
 	return takeTurns(c.name, b.runs, names, func(name string, _ bool) (sample, error) {
-		switch name {
-		case bare:
-			return floor.form(ctx, b.site.newRun(), floor.blindSteps)
-		case checked:
-			return floor.form(ctx, b.site.newRun(), floor.checkedSteps)
+		if floor := floors[name]; floor != nil {
+			return floor.form(ctx, b.site.newRun(), name == checked)
 		}
 		if sessions[name] == nil {
 			s, err := b.start(ctx, name)
@@ -168,7 +174,7 @@ func (b *bench) printComparisons(results map[string]map[string]sample) {
 	against("Process start to first page", valueOf(start, ours), "Bare Chromium with our switches",
 		valueOf(start, bare), 1.1)
 	against("The form", valueOf(form, ours), "Its loads and input alone", valueOf(form, bare), 1.3)
-	against("The form", valueOf(form, ours), "Those, with the least of looks and checks", valueOf(form, checked), 1.3)
+	against("The form", valueOf(form, ours), "Raw CDP with the least of checks", valueOf(form, checked), 1.3)
 	against("The form "+titles[oursHuman], valueOf(form, oursHuman), "chromiumfish_mcp (recorded, not run)",
 		referenceFormMs, 0.5)
 	times.print()

@@ -18,6 +18,9 @@ type pipedBrowser struct {
 	lastID            int
 	// session is the page that commands go to, once there is one.
 	session string
+	// frame is that page's main frame, and world the latest isolated world in it.
+	frame   string
+	world   int
 	started time.Time
 }
 
@@ -26,6 +29,7 @@ type pipeMessage struct {
 	Method string
 	Result struct {
 		TargetID, SessionID string
+		ExecutionContextID  int
 		Result              struct{ Value json.RawMessage }
 	}
 	Error json.RawMessage
