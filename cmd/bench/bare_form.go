@@ -119,7 +119,8 @@ func (p *pipedBrowser) lookAtNextDocument(expression string, out any) error {
 	if err := p.awaitDocument(); err != nil {
 		return err
 	}
-	created, err := p.call("Page.createIsolatedWorld", object{"frameId": p.frame})
+	// Worlds with no name would pile up, and slow each later load.
+	created, err := p.call("Page.createIsolatedWorld", object{"frameId": p.frame, "worldName": "floor"})
 	if err != nil {
 		return err
 	}
