@@ -73,7 +73,7 @@ func (d *document) findPress(ctx context.Context, at Point, call func(*pressed, 
 }
 
 // checkClick checks a click at a point of d's viewport.
-func (d *document) checkClick(ctx context.Context, at Point, b press) error {
+func (d *document) checkClick(ctx context.Context, at Point, b buttonPress) error {
 	check := pressCheck(ctx)
 	if check == nil || b.button == "right" {
 		return nil

@@ -26,7 +26,7 @@ func (a *action) setChecked(ctx context.Context, f field, checked bool) (check, 
 		return nil, fault.Invalidf(
 			"%s is a radio button, which can't be unchecked. Check another one of its group", f.Mention)
 	}
-	if err := a.click(ctx, f.element, press{}, lastInput); err != nil {
+	if err := a.click(ctx, f.element, buttonPress{}, lastInput); err != nil {
 		return verify, err
 	}
 	return verify, a.clickPastThirdState(ctx, f, checked)
@@ -50,7 +50,7 @@ func (a *action) clickPastThirdState(ctx context.Context, before field, wanted b
 		return err
 	}
 	a.sending(moreInput)
-	return a.click(ctx, now.element, press{}, lastInput)
+	return a.click(ctx, now.element, buttonPress{}, lastInput)
 }
 
 // hasState says whether the box is checked or unchecked as asked. A mixed box is neither.

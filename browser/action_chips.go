@@ -44,7 +44,7 @@ func (a *action) removeOtherChips(ctx context.Context, f field, keep []string) (
 func (a *action) removeChip(ctx context.Context, f field, chip otherChip) error {
 	if chip.Button != 0 {
 		// A chip's button says "Remove", and only edits the field.
-		return a.click(WithPressCheck(ctx, nil), f.sibling(chip.Button), press{}, moreInput)
+		return a.click(WithPressCheck(ctx, nil), f.sibling(chip.Button), buttonPress{}, moreInput)
 	}
 	if err := a.openList(ctx, f); err != nil {
 		return err
@@ -60,7 +60,7 @@ func (a *action) removeChip(ctx context.Context, f field, chip otherChip) error 
 	if err := a.typeFilter(ctx, f.sibling(list.Filter), ""); err != nil {
 		return err
 	}
-	return a.page.press(ctx, "Backspace")
+	return a.page.pressKeys(ctx, "Backspace")
 }
 
 func (f field) awaitFewerChips(ctx context.Context, keep []string, before otherChip) (otherChip, error) {

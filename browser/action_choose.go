@@ -84,7 +84,7 @@ func (a *action) changeSelection(ctx context.Context, f field, indexes []int) er
 		}
 	}
 	if key != "" {
-		if err := a.page.press(ctx, key); err != nil {
+		if err := a.page.pressKeys(ctx, key); err != nil {
 			return err
 		}
 	}

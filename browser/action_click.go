@@ -17,14 +17,14 @@ type ClickOptions struct {
 	Position *Point
 }
 
-func (o ClickOptions) press() (press, error) {
-	b := press{button: o.Button, count: o.Count, position: o.Position}
+func (o ClickOptions) press() (buttonPress, error) {
+	b := buttonPress{button: o.Button, count: o.Count, position: o.Position}
 	if len(o.Modifiers) == 0 {
 		return b, nil
 	}
 	held, err := keys.Parse(strings.Join(o.Modifiers, "+"))
 	if err != nil {
-		return press{}, fault.Invalidf("%w", err)
+		return buttonPress{}, fault.Invalidf("%w", err)
 	}
 	for _, key := range held {
 		b.modifiers |= key.Modifier
@@ -49,7 +49,7 @@ func (p *Page) Click(ctx context.Context, t Target, o ClickOptions) (Result, err
 
 // click presses on e, and only on e: the page script keeps the press from anything that slides under the pointer.
 // last says that no input is to follow. The calls in then are made in the round trip that confirms the press.
-func (a *action) click(ctx context.Context, e element, b press, last bool, then ...scriptCall) error {
+func (a *action) click(ctx context.Context, e element, b buttonPress, last bool, then ...scriptCall) error {
 	outcomeBefore := a.outcome
 	return a.reach(ctx, e, usable.at(b.position), func(s spot) error {
 		if err := e.doc.checkClick(ctx, s.Point, b); err != nil {
@@ -112,10 +112,10 @@ func (p *Page) ClickAt(ctx context.Context, at Point) (Result, error) {
 		if err := p.moveTo(ctx, at); err != nil {
 			return err
 		}
-		if err := p.mainDocument().checkClick(ctx, at, press{}); err != nil {
+		if err := p.mainDocument().checkClick(ctx, at, buttonPress{}); err != nil {
 			return err
 		}
 		a.sending(lastInput)
-		return p.pressAt(ctx, at, press{})
+		return p.pressAt(ctx, at, buttonPress{})
 	})
 }

@@ -70,7 +70,7 @@ func isSeparator(char string) bool {
 func (a *action) enterInBoxes(ctx context.Context, entry *textEntry) error {
 	plan := entry.boxes
 	old := slices.Clone(entry.Boxes.Values)
-	if err := a.click(ctx, entry.element, press{}, moreInput); err != nil {
+	if err := a.click(ctx, entry.element, buttonPress{}, moreInput); err != nil {
 		return err
 	}
 	return a.whileStaying(ctx, func(ctx context.Context) error {
@@ -96,7 +96,7 @@ func (a *action) emptyBox(ctx context.Context, entry *textEntry, index int) erro
 	if err := entry.focusBox(ctx, index); err != nil || entry.Value == "" {
 		return err
 	}
-	return a.page.press(ctx, "Backspace")
+	return a.page.pressKeys(ctx, "Backspace")
 }
 
 // fillBox types the character with that index.

@@ -15,9 +15,9 @@ func (a *action) placeCaretInCode(ctx context.Context, entry *textEntry) error {
 	}
 	if !entry.append {
 		entry.expected = entry.text
-		return a.page.press(ctx, selectAll, "Backspace")
+		return a.page.pressKeys(ctx, selectAll, "Backspace")
 	}
-	if err := a.page.press(ctx, goToEnd); err != nil {
+	if err := a.page.pressKeys(ctx, goToEnd); err != nil {
 		return err
 	}
 	// The text will follow the last lines, which may have come into view only now.

@@ -130,7 +130,7 @@ func (a *action) pickChoices(ctx context.Context, f field, wanted []string, by s
 		}
 		// A menu may load another page at once, which is then all that it takes.
 		last := (!c.Multiple || c.Command) && i == len(wanted)-1
-		if err := a.click(ctx, f.sibling(c.Node), press{}, last); err != nil {
+		if err := a.click(ctx, f.sibling(c.Node), buttonPress{}, last); err != nil {
 			return picked, err
 		}
 	}
@@ -200,7 +200,7 @@ func (a *action) deselectOthers(ctx context.Context, f field, keep []string) err
 			return err
 		}
 		remaining = len(nodes)
-		if err := a.click(ctx, f.sibling(nodes[0]), press{}, moreInput); err != nil {
+		if err := a.click(ctx, f.sibling(nodes[0]), buttonPress{}, moreInput); err != nil {
 			return err
 		}
 	}

@@ -174,7 +174,7 @@ func (r *bannerAnswer) press(ctx context.Context, e element, step consent.Step) 
 		if err := a.confirmAndWatch(ctx, e); err != nil {
 			return err
 		}
-		return a.click(ctx, e, press{}, lastInput)
+		return a.click(ctx, e, buttonPress{}, lastInput)
 	})
 	if err == nil || fault.From(err, NotStarted).Outcome != NotStarted {
 		r.told.Pressed = append(r.told.Pressed, step.Label)

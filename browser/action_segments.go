@@ -107,5 +107,5 @@ func (s segments) typeInto(ctx context.Context, d *document, name string, chords
 	if err != nil {
 		return err
 	}
-	return d.page.press(ctx, chords...)
+	return d.page.pressKeys(ctx, chords...)
 }

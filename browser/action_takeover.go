@@ -124,7 +124,7 @@ func (c *Control) turnTo(p *Page) {
 // LetGo releases the button and the keys that are down, as when the person's connection is lost.
 func (c *Control) LetGo() {
 	if c.button != "" {
-		c.page.session.Post(press{button: c.button}.up(c.pointer, 1))
+		c.page.session.Post(buttonPress{button: c.button}.up(c.pointer, 1))
 	}
 	for _, key := range slices.Backward(c.keys) {
 		key.Down = false

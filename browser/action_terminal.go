@@ -27,7 +27,7 @@ func (a *action) enterInTerminal(ctx context.Context, entry *textEntry) error {
 			if err := a.writeToTerminal(ctx, entry, line); err != nil {
 				return err
 			}
-			if err := a.page.press(ctx, "Enter"); err != nil {
+			if err := a.page.pressKeys(ctx, "Enter"); err != nil {
 				return err
 			}
 		}

@@ -115,7 +115,7 @@ func (a *action) focus(ctx context.Context, entry *textEntry) error {
 	case entry.bulk && entry.isPlainText():
 		return a.focusWithoutClick(ctx, &entry.field, entry.secret)
 	}
-	err := a.click(ctx, entry.element, press{}, moreInput, entry.call(&entry.field, "takeFocus", entry.secret))
+	err := a.click(ctx, entry.element, buttonPress{}, moreInput, entry.call(&entry.field, "takeFocus", entry.secret))
 	entry.bind()
 	return err
 }
@@ -130,13 +130,13 @@ func (a *action) placeCaret(ctx context.Context, entry *textEntry) error {
 		return nil
 	}
 	if !entry.append {
-		return a.page.press(ctx, "ControlOrMeta+a", "Backspace")
+		return a.page.pressKeys(ctx, "ControlOrMeta+a", "Backspace")
 	}
 	entry.expected = entry.Value + entry.text
 	if runtime.GOOS == "darwin" {
-		return a.page.press(ctx, "Meta+ArrowDown")
+		return a.page.pressKeys(ctx, "Meta+ArrowDown")
 	}
-	return a.page.press(ctx, "Control+End")
+	return a.page.pressKeys(ctx, "Control+End")
 }
 
 // write sends the text to the focused field: by script, as a paste, in one piece or as keys.

@@ -104,7 +104,7 @@ func (a *action) typeText(ctx context.Context, entry *textEntry, typed *Typed) e
 	}
 	a.sending(lastInput)
 	typed.Submitted = true
-	return a.page.press(ctx, "Enter")
+	return a.page.pressKeys(ctx, "Enter")
 }
 
 // prepareSubmit makes sure that Enter is allowed, and that it will go to the field.

@@ -14,11 +14,6 @@ import (
 // fewKeys is the length of a text that takes no longer to type than to ask who would hear the keys.
 const fewKeys = 3
 
-// typingEvents are the events by which a page can tell keys from text that comes in one piece.
-var typingEvents = []string{
-	"keydown", "keypress", "keyup", "beforeinput", "textInput", "input", "selectionchange",
-}
-
 // keysWouldGoUnheard says whether the fast pace may insert the text in one piece, since nothing could tell that from
 // typing it. The field must have the focus, as a page may start to listen only then.
 func (entry *textEntry) keysWouldGoUnheard(ctx context.Context) bool {
@@ -54,5 +49,3 @@ func (d *document) listensForTyping(ctx context.Context) (bool, error) {
 	}
 	return slices.ContainsFunc(slices.Concat(ofWindow, ofNodes), eventListener.isForTyping), nil
 }
-
-func (l eventListener) isForTyping() bool { return slices.Contains(typingEvents, l.Type) }

@@ -81,7 +81,7 @@ func (a *action) uploadTo(ctx context.Context, t Target, paths []string, mayClic
 
 func (a *action) openChooser(ctx context.Context, button element) error {
 	p := a.page
-	if err := a.click(ctx, button, press{}, moreInput); err != nil {
+	if err := a.click(ctx, button, buttonPress{}, moreInput); err != nil {
 		return err
 	}
 	_, err := p.b.await(ctx, readyWait, func() bool { return p.chooser != nil })

@@ -81,5 +81,5 @@ func (a *action) stepSlider(ctx context.Context, steps int) error {
 	if presses > maxArrowPresses {
 		return nil
 	}
-	return a.page.press(ctx, slices.Repeat([]string{arrowKey(steps > 0)}, presses)...)
+	return a.page.pressKeys(ctx, slices.Repeat([]string{arrowKey(steps > 0)}, presses)...)
 }

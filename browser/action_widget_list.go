@@ -132,7 +132,7 @@ func (a *action) typeFilter(ctx context.Context, input element, text string) err
 		return a.placeCaret(ctx, entry)
 	}
 	if entry.Value != "" {
-		if err := a.page.press(ctx, "ControlOrMeta+a"); err != nil {
+		if err := a.page.pressKeys(ctx, "ControlOrMeta+a"); err != nil {
 			return err
 		}
 	}
@@ -148,7 +148,7 @@ func (a *action) openList(ctx context.Context, f field) error {
 	if err != nil || list.Expanded {
 		return err
 	}
-	return a.click(ctx, f.part(list.Opener), press{}, moreInput)
+	return a.click(ctx, f.part(list.Opener), buttonPress{}, moreInput)
 }
 
 // part returns an element of the widget. The field itself keeps its ref.
@@ -184,7 +184,7 @@ func (a *action) closeList(ctx context.Context, f field, closesItself bool) erro
 		return nil
 	}
 	if f.Picker == 0 {
-		return a.page.press(ctx, "Escape")
+		return a.page.pressKeys(ctx, "Escape")
 	}
 	return a.closePicker(ctx, f)
 }
@@ -193,7 +193,7 @@ func (a *action) closePicker(ctx context.Context, f field) error {
 	if err := f.run(ctx, nil, "prepareToClose"); err != nil {
 		return err
 	}
-	if err := a.page.press(ctx, "Escape"); err != nil {
+	if err := a.page.pressKeys(ctx, "Escape"); err != nil {
 		return err
 	}
 	list, err := f.awaitList(ctx, closeWait, func(list listState) bool { return !list.Expanded })
@@ -201,5 +201,5 @@ func (a *action) closePicker(ctx context.Context, f field) error {
 		return err
 	}
 	// This picker has no key to close it.
-	return a.click(ctx, f.part(list.Opener), press{}, a.outcome == Completed)
+	return a.click(ctx, f.part(list.Opener), buttonPress{}, a.outcome == Completed)
 }

@@ -32,7 +32,7 @@
 // The holder of the mutex may Post a command. It must not wait for a reply, touch a file or call slog. It logs through
 // internal/asynclog, and hands other work to Browser.spawn. Locks are taken in this order: a page's turn,
 // Browser.lifecycle, instance.opening, instance.cookieJar or instance.intercepting, document.installing, Browser.mu,
-// and last the route table's own.
+// and last the route table's own or the forwarder's.
 //
 // # Panics
 //

@@ -15,7 +15,7 @@ const (
 	dragStepTime = 30 * time.Millisecond
 )
 
-var dragButton = press{button: "left"}
+var dragButton = buttonPress{button: "left"}
 
 // heldPointer is the mouse while its left button is down. If the page starts an HTML5 drag, the rest of the way is
 // drag events, since the system's own drag would follow the real mouse.

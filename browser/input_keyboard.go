@@ -125,8 +125,8 @@ func knownChord(name string) []keys.Key {
 	return chord
 }
 
-// press presses chords that this package wrote itself, one after another.
-func (p *Page) press(ctx context.Context, names ...string) error {
+// pressKeys presses chords that this package wrote itself, one after another.
+func (p *Page) pressKeys(ctx context.Context, names ...string) error {
 	for _, name := range names {
 		if err := p.pressChord(ctx, knownChord(name)); err != nil {
 			return err

@@ -24,8 +24,8 @@ const (
 
 var buttonBits = map[string]int{"left": 1, "right": 2, "middle": 4}
 
-// press describes a button press. The zero value is one plain left click.
-type press struct {
+// buttonPress describes a press of a mouse button. The zero value is one plain left click.
+type buttonPress struct {
 	button    string
 	count     int
 	modifiers int
@@ -45,17 +45,17 @@ func dragEvent(kind string, at Point, data map[string]any) wire.Command {
 }
 
 // held describes a button that is down. A real mouse reports half pressure then.
-func (b press) held() wire.Params {
+func (b buttonPress) held() wire.Params {
 	return wire.Params{"button": b.button, "buttons": buttonBits[b.button], "force": 0.5, "modifiers": b.modifiers}
 }
 
-func (b press) down(at Point, count int) wire.Command {
+func (b buttonPress) down(at Point, count int) wire.Command {
 	params := b.held()
 	params["clickCount"] = count
 	return mouseEvent("mousePressed", at, params)
 }
 
-func (b press) up(at Point, count int) wire.Command {
+func (b buttonPress) up(at Point, count int) wire.Command {
 	params := wire.Params{"button": b.button, "clickCount": count, "modifiers": b.modifiers}
 	return mouseEvent("mouseReleased", at, params)
 }
@@ -156,7 +156,7 @@ func isBeside(box Box, at Point) bool {
 }
 
 // pressAt clicks where the pointer is. The button is released even if ctx ends.
-func (p *Page) pressAt(ctx context.Context, at Point, b press) error {
+func (p *Page) pressAt(ctx context.Context, at Point, b buttonPress) error {
 	p.CancelChooser()
 	p.expectInput(pressInput)
 	b.button = cmp.Or(b.button, "left")
@@ -203,5 +203,5 @@ func (p *Page) PressAt(ctx context.Context, at Point) error {
 	if err := p.moveTo(ctx, at); err != nil {
 		return err
 	}
-	return p.pressAt(ctx, at, press{})
+	return p.pressAt(ctx, at, buttonPress{})
 }

@@ -78,7 +78,7 @@ func localModifiers(modifiers int) int {
 // event returns the command for the input, or nil if there is none such. held is the button that is down, or "".
 func (m MouseInput) event(held string) proto.Request {
 	modifiers := localModifiers(m.Modifiers)
-	button := press{button: m.Button, modifiers: modifiers}
+	button := buttonPress{button: m.Button, modifiers: modifiers}
 	isButton := buttonBits[m.Button] != 0
 	switch {
 	case m.Kind == "down" && isButton:
@@ -86,7 +86,7 @@ func (m MouseInput) event(held string) proto.Request {
 	case m.Kind == "up" && isButton:
 		return button.up(m.Point, max(m.ClickCount, 1))
 	case m.Kind == "move" && held != "":
-		return mouseEvent("mouseMoved", m.Point, press{button: held, modifiers: modifiers}.held())
+		return mouseEvent("mouseMoved", m.Point, buttonPress{button: held, modifiers: modifiers}.held())
 	case m.Kind == "move":
 		return mouseEvent("mouseMoved", m.Point, wire.Params{"modifiers": modifiers})
 	case m.Kind == "wheel":

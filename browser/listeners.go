@@ -27,6 +27,11 @@ var listenerKinds = map[string]string{
 	"wheel":       "move",
 }
 
+// typingEvents are the events by which a page can tell keys from text that comes in one piece.
+var typingEvents = []string{
+	"keydown", "keypress", "keyup", "beforeinput", "textInput", "input", "selectionchange",
+}
+
 // delegationSign is an event that hardly any element listens for on its own behalf. The root of a React tree listens
 // for every event, this one too, and the elements in it that take clicks have listeners of their own.
 const delegationSign = "animationiteration"
@@ -35,6 +40,8 @@ type eventListener struct {
 	Type          string
 	BackendNodeID int
 }
+
+func (l eventListener) isForTyping() bool { return slices.Contains(typingEvents, l.Type) }
 
 // nodeListeners returns the listeners of all the document's nodes.
 func (d *document) nodeListeners(ctx context.Context) ([]eventListener, error) {
@@ -69,7 +76,11 @@ func (d *document) shareListeners(ctx context.Context) error {
 	}
 	kinds := kindsByNode(listeners)
 	var news map[string][]int
-	d.page.b.update(func() { news = d.noteListenersLocked(kinds) })
+	d.page.b.update(func() {
+		news = d.noteListenersLocked(kinds)
+		// This spares the first typed text a look of its own.
+		d.hearsTyping = d.hearsTyping || slices.ContainsFunc(listeners, eventListener.isForTyping)
+	})
 	for list, nodes := range news {
 		err := d.adopt(ctx, nil, "noteListeners", nodes, strings.Fields(list))
 		if err != nil && !errors.Is(err, errStaleNode) {

@@ -202,7 +202,7 @@ func (c nextControl) click(ctx context.Context, awaitTurn func() error) (Result,
 		if err := a.watch(ctx, c.element.doc); err != nil {
 			return err
 		}
-		return a.click(ctx, c.element, press{}, lastInput)
+		return a.click(ctx, c.element, buttonPress{}, lastInput)
 	})
 }
 
