@@ -69,7 +69,7 @@ func (b *broker) open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, b.beats(leaseBeats))
+	ctx, cancel := context.WithTimeout(ctx, declareTimeout)
 	defer cancel()
 	b.js, err = jetstream.New(b.conn)
 	if err == nil {

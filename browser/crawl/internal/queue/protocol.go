@@ -40,6 +40,8 @@ const (
 	requestBeats = 3
 	// orphanBeats is how long a worker goes on with a job whose Dispatcher does not answer.
 	orphanBeats = 5
+	// declareTimeout is how long the broker gets to make the queue. That work does not shrink with the beat.
+	declareTimeout = 10 * time.Second
 	// leftoverAge is how long the broker keeps what a killed process has left there.
 	leftoverAge = time.Hour
 )
