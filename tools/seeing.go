@@ -43,7 +43,7 @@ type snapshotArguments struct {
 	MaxChars    int    `json:"maxChars" default:"20000" range:"5000,50000"`
 	Cursor      string `json:"cursor,omitempty" about:"Continues a truncated snapshot and keeps its refs"`
 	Text        bool   `json:"text" default:"true" about:"false lists controls alone"`
-	Compact     bool   `json:"compact,omitempty" about:"Leave out link addresses, default states and option values (use matchBy label)"`
+	Compact     bool   `json:"compact,omitempty" about:"Omit hrefs, default states and option values (matchBy label)"`
 	Diff        bool   `json:"diff,omitempty" about:"List only what changed since the last snapshot, and keep the refs"`
 	inFrame
 	onPage

@@ -3,7 +3,6 @@
 package main
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/chromiumfishmcp/chromiumfish-mcp/browser/browsertest"
@@ -58,8 +57,6 @@ func TestLongAttach(t *testing.T) {
 		c.OK("close_page", nil)
 		c.Go(s.app + "/own")
 		c.Stop()
-		if left := s.user.addresses(); !slices.Equal(left, []string{"about:blank"}) {
-			t.Errorf("the browser is left with %q", left)
-		}
+		s.user.awaitAddresses(t, "about:blank")
 	})
 }

@@ -152,9 +152,7 @@ func (s *attachScene) testSharing(t *testing.T) {
 	browsertest.Eventually(t, "its return", func() bool { return countPages() == 3 })
 
 	c.Stop()
-	if after := s.user.addresses(); !slices.Equal(after, before) {
-		t.Errorf("the tabs were %q, and are %q after the server's exit", before, after)
-	}
+	s.user.awaitAddresses(t, before...)
 }
 
 func (s *attachScene) testGuards(t *testing.T) {
@@ -234,9 +232,7 @@ func (s *attachScene) testCommands(t *testing.T) {
 	if record, _ := os.ReadFile(scraped); !strings.Contains(string(record), "A plain page") {
 		t.Errorf("scrape wrote %s", record)
 	}
-	if after := s.user.addresses(); !slices.Equal(after, before) {
-		t.Errorf("the tabs were %q, and are %q", before, after)
-	}
+	s.user.awaitAddresses(t, before...)
 }
 
 func (s *attachScene) testRestart(t *testing.T) {

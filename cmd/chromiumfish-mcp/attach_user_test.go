@@ -117,6 +117,14 @@ func (u *usersBrowser) addresses() (all []string) {
 	return all
 }
 
+// awaitAddresses waits, since the browser lists a closed tab for a moment after it has told the server of that.
+func (u *usersBrowser) awaitAddresses(t *testing.T, want ...string) {
+	t.Helper()
+	browsertest.Eventually(t, "the tabs to be "+strings.Join(want, ", "), func() bool {
+		return slices.Equal(u.addresses(), want)
+	})
+}
+
 // usersTab is a tab as its user works it.
 type usersTab struct {
 	*usersBrowser
