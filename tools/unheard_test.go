@@ -33,10 +33,17 @@ func TestChangesHoldWhatAnObserverDrawsForInsertedText(t *testing.T) {
 	c.Go(site.Page("/", `<input style="field-sizing: content; min-width: 50px" onchange="tell(this.value)">
 		<p id=note></p><button>Done</button><script>const field = document.querySelector('input');
 		new ResizeObserver(() => note.textContent = 'Observed ' + field.value.length).observe(field)</script>`))
+	last := 0
 	// Whether a frame comes in time by itself is a matter of chance.
-	for length := 20; length < 30; length++ {
-		c.OK("type_text", args{"target": "input", "text": strings.Repeat("x", length)}).
-			Has(fmt.Sprint("Observed ", length))
+	for _, length := range []int{20, 21, 22, 23, 24, 25, 29, 29, 29, 29} {
+		typed := c.OK("type_text", args{"target": "input", "text": strings.Repeat("x", length)})
+		if length != last {
+			typed.Has(fmt.Sprint("Observed ", length))
+		}
+		if strings.Contains(typed.Text, `"text":["Observed 0"`) {
+			t.Errorf("the result is of the emptied field: %s", typed.Text)
+		}
+		last = length
 	}
 	c.Click("button")
 	told(t, site, strings.Repeat("x", 29))

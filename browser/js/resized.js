@@ -18,6 +18,8 @@ function watchSizes(field, signal) {
   /** @param {Event} event */
   const noteInput = (event) => {
     begun.endsInKey = event.type === 'keyup';
+    // Keys, such as those that empty the field, leave sizes that the page may have seen and we have not.
+    if (begun.endsInKey) begun.sizes = 'unknown';
   };
   for (const type of ['input', 'keyup']) addEventListener(type, noteInput, { capture: true, signal });
 }

@@ -41,8 +41,9 @@ addEventListener('scroll', noteMovement, { capture: true, passive: true });
  * @returns {boolean} */
 function isStill() {
   const now = performance.now();
-  // A page that has never set a timer or asked for a frame has no script that moves things.
-  const mayMoveUnseen = now <= trustedFrom && (lastMark?.timers !== 0 || lastMark.frames !== 0);
+  // A page that has never set a timer or asked for a frame is unlikely to move things. The press is guarded anyway.
+  const hasScheduledNothing = lastMark !== null && lastMark.timers === 0 && lastMark.frames === 0;
+  const mayMoveUnseen = now <= trustedFrom && !hasScheduledNothing;
   return observedRoots.length === 1 && earlierAnimations.length === 0 && now > stillFrom && !mayMoveUnseen;
 }
 

@@ -12,8 +12,9 @@ import (
 const (
 	focusField = `document.forms[0][%d].focus()`
 	lookAtForm = `[...document.forms[0]].map((el) => el.getBoundingClientRect().toJSON())`
-	// After input, a timer fires only once a frame is drawn, and the page's observers have answered.
-	readBack   = `new Promise((done) => setTimeout(() => done([...document.forms[0]].map((el) => el.value))))`
+	// The page's observers answer only with a frame.
+	readBack = `new Promise((done) => requestAnimationFrame(() => setTimeout(done)))` +
+		`.then(() => [...document.forms[0]].map((el) => el.value))`
 	lookAtPage = `document.body.innerText`
 )
 
@@ -75,7 +76,7 @@ func (p *pipedBrowser) blindSteps() error {
 }
 
 // checkedSteps ask of the browser what our server can't do without, with scripts of one line. They look at each page
-// from an isolated world, end each text with a key, read the fields back, and click the button.
+// from an isolated world, read the fields back after a frame, and click the button.
 func (p *pipedBrowser) checkedSteps() error {
 	var boxes []struct{ X, Y, Width, Height float64 }
 	if err := p.lookAtNextDocument(lookAtForm, &boxes); err != nil {
@@ -103,10 +104,7 @@ func (p *pipedBrowser) typeInto(field int, text string) error {
 	if err := p.evaluate(fmt.Sprintf(focusField+", true", field), new(bool)); err != nil {
 		return err
 	}
-	head, last := text[:len(text)-1], text[len(text)-1:]
-	p.post("Input.insertText", object{"text": head})
-	p.post("Input.dispatchKeyEvent", object{"type": "keyDown", "key": last, "text": last})
-	_, err := p.call("Input.dispatchKeyEvent", object{"type": "keyUp", "key": last})
+	_, err := p.call("Input.insertText", object{"text": text})
 	return err
 }
 

@@ -24,7 +24,8 @@ type trimmingWriter struct {
 	timer *time.Timer
 }
 
-// trimAfterWrites wraps the stream of answers. The caller stops the writer.
+// trimAfterWrites wraps the answers on stdio. An HTTP server is shared, and is left to the runtime. The caller stops
+// the writer.
 func trimAfterWrites(answers io.Writer) trimmingWriter {
 	return trimmingWriter{Writer: answers, timer: time.AfterFunc(trimDelay, debug.FreeOSMemory)}
 }

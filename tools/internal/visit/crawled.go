@@ -62,7 +62,8 @@ func (v *Visitor) readCrawled(
 		err = v.readContent(ctx, page, &visited)
 	}
 	if len(unread) > 0 {
-		addStopped(&visited, v.session.Mask.Text("A frame was too slow for its links to be followed: "+unread[0]))
+		frame := cmp.Or(unread[0], "one with no address")
+		addStopped(&visited, v.session.Mask.Text("A frame was too slow for its links to be followed: "+frame))
 	}
 	return visited, err
 }
@@ -141,7 +142,9 @@ func (v *Visitor) addLinks(ctx context.Context, page *browser.Page, visited *cra
 		visited.LabelledLinks = append(visited.LabelledLinks, crawl.Link(link))
 	}
 	site := siteOf(page.URL())
-	return slices.DeleteFunc(unread, func(address string) bool { return siteOf(address) != site }), err
+	// A frame with no address of the web, as one with srcdoc, is the page's own.
+	isForeign := func(address string) bool { return strings.HasPrefix(address, "http") && siteOf(address) != site }
+	return slices.DeleteFunc(unread, isForeign), err
 }
 
 // readsFile says whether a file may be a document that this Visitor can read.
