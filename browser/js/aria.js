@@ -127,19 +127,6 @@ function isControl(el) {
   return CONTROL_ROLES.has(role) || (FOCUSABLE_ROLES.has(role) && el.hasAttribute('tabindex'));
 }
 
-/** @param {Element} el @param {'::before' | '::after'} pseudo @param {NameWalk} walk @returns {string} */
-function generatedText(el, pseudo, walk) {
-  const style = getComputedStyle(el, pseudo);
-  const content = style.content;
-  const quoted = content !== 'none' && content.match(/"((?:[^"\\]|\\.)*)"$/);
-  if (!quoted) return '';
-  const isUnseen = style.display === 'none' || style.visibility !== 'visible';
-  if (isUnseen && !walk.hidden && !walk.verbatim) return '';
-  const unescaped = quoted[1].replace(/\\a ?/g, ' ').replace(/\\(.)/g, '$1');
-  // Private-use characters are icon-font glyphs, which say nothing.
-  return unescaped.replace(/\p{Co}/gu, '');
-}
-
 /** With `verbatim`, a name keeps the words that the page has twice and shows once.
  * @typedef {{seen: Set<Element>, hidden: boolean, referenced: boolean, verbatim: boolean}} NameWalk */
 /** A piece of a name, and its node unless a style generates it. @typedef {{text: string, node?: Node}} NamePart */
@@ -171,8 +158,9 @@ function withoutEchoes(parts) {
 
 /** @param {Element} el @param {NameWalk} walk @returns {string} */
 function contentName(el, walk) {
-  const before = generatedText(el, '::before', walk);
-  const after = generatedText(el, '::after', walk);
+  const mayGenerate = mayGenerateText(el);
+  const before = mayGenerate ? generatedText(el, '::before', walk) : '';
+  const after = mayGenerate ? generatedText(el, '::after', walk) : '';
   if (!before && !after && holdsOnlyText(el)) return el.textContent;
   /** @type {NamePart[]} */
   const parts = [];
