@@ -29,7 +29,8 @@ func TestNamesHoldGeneratedTextHoweverItsRuleIsWritten(t *testing.T) {
 		"adopted": `<script>const sheet = new CSSStyleSheet(); sheet.replaceSync('.x::before` + content + `');
 			document.adoptedStyleSheets = [sheet]</script>`,
 		"slotted": `<script>addEventListener('DOMContentLoaded', () => document.querySelector('.bar')
-			.attachShadow({mode: 'open'}).innerHTML = '<style>::slotted(.x)::before` + content + `</style><slot>')</script>`,
+			.attachShadow({mode: 'open'}).innerHTML =
+			'<style>::slotted(.x)::before` + content + `</style><slot>')</script>`,
 	} {
 		c.Go(site.Page("/"+name, style+"<script>0</script>"+button))
 		if text := c.OK("snapshot", nil).Text; !strings.Contains(text, `button "Go on"`) {
