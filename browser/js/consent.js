@@ -13,7 +13,7 @@ let consentClick = null;
 
 /** @param {Event} event */
 function noteConsentClick(event) {
-  const target = event.composedPath().find((at) => at instanceof Element);
+  const target = innermostTarget(event);
   if (!event.isTrusted || !target) return;
   const control = flatClosest(target, isControl) ?? target;
   const inPanel = flatClosest(target, (el) => consentPanels.has(el)) !== null;

@@ -90,6 +90,11 @@ function deepElements(root, found = []) {
   return found;
 }
 
+/** @param {Event} event @returns {Element | null} */
+function innermostTarget(event) {
+  return event.composedPath().find((at) => at instanceof Element) ?? null;
+}
+
 /** @returns {Element | null} */
 function focusedElement() {
   let el = document.activeElement;

@@ -77,7 +77,7 @@ function guardKeys(field) {
     // A call that is cancelled never ends the guard, and a person may type next.
     if (performance.now() - lastKey > 2000) guard.stop.abort();
     lastKey = performance.now();
-    const target = event.composedPath().find((at) => at instanceof Element) ?? null;
+    const target = innermostTarget(event);
     if (guard.stop.signal.aborted || !event.isTrusted || !target || flatContains(field, target)) return;
     const types = event.type === 'keydown' && /^(.|Enter|Backspace)$/.test(event.key);
     if (takesText(target)) {

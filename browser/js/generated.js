@@ -32,6 +32,7 @@ function generatorSelector(root) {
     const sheets = [...document.styleSheets, ...document.adoptedStyleSheets];
     if (!sheets.every((sheet) => gatherGenerators(sheet.cssRules, found))) return '*';
     const selector = found.selectors.join();
+    // This throws for a selector that is not valid.
     matches(root, selector);
     return selector;
   } catch {
@@ -43,8 +44,9 @@ function generatorSelector(root) {
 /** A quick test for a snapshot, since the browser has to compute the style of a ::before to say that there is none.
  * @param {Element} el @returns {boolean} */
 function mayGenerateText(el) {
+  if (memo === null) return true;
   const hasOtherSheets = el.shadowRoot !== null || el.assignedSlot !== null || el.getRootNode() !== document;
-  return memo === null || hasOtherSheets || matches(el, memoized(generatorSelector, document.documentElement));
+  return hasOtherSheets || matches(el, memoized(generatorSelector, document.documentElement));
 }
 
 /** @param {Element} el @param {'::before' | '::after'} pseudo @param {NameWalk} walk @returns {string} */

@@ -61,11 +61,6 @@ async function guardPress(number, point, needsHover) {
   markSchedulers();
 }
 
-/** @param {Event} event @returns {Element | null} */
-function innermostTarget(event) {
-  return event.composedPath().find((at) => at instanceof Element) ?? null;
-}
-
 /** Notes in the guard whether el loses its click, since it moves away or is redrawn while the button is down.
  * @param {Element} el @param {Point} point @param {PressGuard} guard */
 function watchRelease(el, point, guard) {

@@ -199,7 +199,7 @@ class TextWriter {
       text = text.replace(/[\p{L}\p{N}]/u, (letter) => transformedText(letter, transform, parent, ' '));
       this.openedBlock = null;
     }
-    if (/^(disc|circle|square)$/.test(style.getPropertyValue('-webkit-text-security'))) {
+    if (masksText(style)) {
       text = text.replace(/./gsu, '•');
     }
     if (style.whiteSpaceCollapse === 'collapse') {

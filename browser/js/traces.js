@@ -90,7 +90,7 @@ function noteActing(traces, event) {
   traces.input = event;
   countInputTimers(traces);
   if (event.type !== 'pointerdown' || traces.pressed) return;
-  traces.pressed = event.composedPath().find((at) => at instanceof Element) ?? null;
+  traces.pressed = innermostTarget(event);
   // Bringing the target into view is our doing, though its scroll event may be yet to come.
   traces.scrolled.clear();
   for (let at = traces.pressed; at; at = flatParent(at)) traces.offsets.set(at, scrollPlace(at));

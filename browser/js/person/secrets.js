@@ -53,7 +53,7 @@ function secretKindOf(el, text) {
   if (!/^(text|textarea|editor)$/.test(fieldKind(el))) return '';
   if (rowOfBox(el)) return 'ONE_TIME_CODE';
   if (isCardNumber(text)) return 'CARD_NUMBER';
-  const isDotted = /disc|circle|square/.test(getComputedStyle(el).getPropertyValue('-webkit-text-security'));
+  const isDotted = masksText(getComputedStyle(el));
   if (matches(el, 'input[type=password]') || isDotted) passwordFields.add(el);
   const isHidden = passwordFields.has(el) || passwordNames.has(fieldName(el));
   if (!isHidden && matches(el, 'input[type=email], input[type=search], input[type=url]')) return '';

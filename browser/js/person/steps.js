@@ -71,11 +71,6 @@ function targetFor(el) {
   return recordedSelector(numberOf(el), '');
 }
 
-/** @param {Event} event @returns {Element | undefined} */
-function elementOfEvent(event) {
-  return /** @type {Element | undefined} */ (event.composedPath().find((at) => at instanceof Element));
-}
-
 /** @returns {(event: Event) => void} */
 function personRecorder() {
   /** @type {Record<string, (event: any, el: Element) => void>} */
@@ -97,7 +92,7 @@ function personRecorder() {
     cancel: onPersonCancel,
   };
   return (event) => {
-    const el = elementOfEvent(event);
+    const el = innermostTarget(event);
     if (!el) return;
     try {
       if (event.isTrusted) handlers[event.type](event, el);
